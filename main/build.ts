@@ -1,0 +1,25 @@
+// Builds dist/: the programs that run on Node, then the screens. `--no-screens` leaves the screens as they are.
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { build } from 'rolldown'
+
+const root = join(import.meta.dirname, '..')
+
+/** Each is started as `node dist/main/NAME.js`. */
+const programs = {
+  cli: 'main/cli/main.ts',
+}
+
+rmSync(join(root, 'dist/main'), { recursive: true, force: true })
+await build({
+  cwd: root,
+  input: programs,
+  platform: 'node',
+  external: ['better-sqlite3', 'node-pty'],
+  output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
+})
+
+if (!process.argv.includes('--no-screens')) {
+  const vite = await import('vite')
+  await vite.build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' })
+}
