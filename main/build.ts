@@ -1,5 +1,5 @@
 // Builds dist/: the programs that run on Node, then the screens. `--no-screens` leaves the screens as they are.
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'rolldown'
 
@@ -19,7 +19,7 @@ await build({
   output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
 })
 
-if (!process.argv.includes('--no-screens')) {
+if (!process.argv.includes('--no-screens') && existsSync(join(root, 'renderer/index.html'))) {
   const vite = await import('vite')
   await vite.build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' })
 }

@@ -1,0 +1,14 @@
+#!/usr/bin/env node
+// The `countersign` command. The launcher is CommonJS because Node starts that sooner than a module.
+const { existsSync } = require('node:fs')
+const { join } = require('node:path')
+const { pathToFileURL } = require('node:url')
+const { cacheFolder, onNode24 } = require('./node24.cjs')
+
+onNode24(async () => {
+  const cli = join(__dirname, '../../dist/main/cli.js')
+  if (!existsSync(cli)) require('./checkout.cjs').prepareCheckout()
+  // Node's default place for this cache is the temporary folder, where other programs can write.
+  require('node:module').enableCompileCache(join(cacheFolder, 'compiled'))
+  await import(pathToFileURL(cli).href)
+})
