@@ -1,0 +1,134 @@
+import { settle, type JobEvent } from '../jobs/waits.ts'
+import { log } from '../log/log.ts'
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+import { now } from '../store/store.ts'
+import { actionKindOf, type Action, type Frozen, type Receipt } from './action.ts'
+
+export type ApprovalState = 'in-review' | 'waiting' | 'sending' | Outcome
+
+type Outcome = 'sent' | 'failed' | 'unknown' | 'returned' | 'rejected' | 'expired' | 'withdrawn'
+
+export interface Review {
+  by: string
+  ok: boolean
+  problems: string[]
+  at: string
+}
+
+export interface Approval {
+  seq: number
+  id: string
+  job: string
+  role: string
+  /** Which of its job's wake-ups proposed it. */
+  wakeUp: number
+  identity: string
+  why: string
+  /** As the role wrote it. `frozen` has the owner's edits. */
+  proposed: Action
+  frozen: Frozen
+  hash: string
+  state: ApprovalState
+  /** The owner's note, a reviewer's problems, or the cause of a failure. */
+  note: string | null
+  reviewJob: string | null
+  review: Review | null
+  receipt: Receipt | null
+  /** 1 while a failed or unknown send waits for the owner to deal with it. */
+  needsOwner: number
+  proposedAt: string
+  expiresAt: string
+  signedAt: string | null
+  endedAt: string | null
+}
+
+export function getApproval({ store }: Office, id: string): Approval {
+  const approval = store.get<Approval>('SELECT * FROM approvals WHERE id = ?', id)
+  if (!approval) throw new Refusal(`There is no approval ${id}. "countersign approval list" shows them.`)
+  return approval
+}
+
+export function approvalTitle(office: Office, { frozen }: Pick<Approval, 'frozen'>): string {
+  return actionKindOf(office, frozen.action.kind).title(frozen)
+}
+
+export function isEdited({ proposed, frozen }: Approval): boolean {
+  return JSON.stringify(proposed) !== JSON.stringify(frozen.action)
+}
+
+export function isUnsigned({ state }: Approval): boolean {
+  return state === 'in-review' || state === 'waiting'
+}
+
+export const standings: Record<ApprovalState, string> = {
+  'in-review': 'is still with its reviewer',
+  waiting: 'is waiting for your signature',
+  sending: 'is already being sent',
+  sent: 'has already been sent',
+  failed: 'could not be sent',
+  unknown: 'may or may not have been sent',
+  returned: 'was sent back',
+  rejected: 'was rejected',
+  expired: 'has expired',
+  withdrawn: 'was withdrawn when its job ended',
+}
+
+const logWords: Record<Outcome, string> = {
+  sent: 'Sent',
+  failed: 'Could not send',
+  unknown: 'Cannot know whether it arrived',
+  returned: 'Sent back',
+  rejected: 'Rejected',
+  expired: 'Expired, and not sent',
+  withdrawn: 'Withdrawn',
+}
+
+/** Gives an approval its outcome, and wakes the job that waits for it. */
+export function closeApproval(
+  office: Office,
+  approval: Approval,
+  state: Outcome,
+  actor: string,
+  told: { note?: string | undefined; receipt?: Receipt } = {},
+): void {
+  const { note, receipt } = office.secrets.redact(told)
+  office.store.transaction(() => {
+    office.store.update('approvals', approval.id, {
+      state,
+      note,
+      receipt,
+      needsOwner: state === 'failed' || state === 'unknown',
+      endedAt: now(),
+    })
+    const text = [`${logWords[state]}: ${approvalTitle(office, approval)}`, note ?? receipt?.text]
+      .filter(Boolean)
+      .join('. ')
+    log(office, {
+      actor,
+      kind: state,
+      text,
+      job: approval.job,
+      detail: { approval: approval.id, receipt: receipt?.detail },
+    })
+    settle(office, 'approval', approval.id, outcomeEvent(getApproval(office, approval.id)))
+  })
+}
+
+export function outcomeEvent(approval: Approval): JobEvent {
+  const { id, state, note, receipt, frozen } = approval
+  return {
+    kind: 'action',
+    approval: id,
+    state,
+    ...(note && { note }),
+    ...(isEdited(approval) && { action: frozen.action }),
+    ...(receipt && { result: receipt.result ?? receipt.text }),
+  }
+}
+
+export function withdrawApprovals(office: Office, job: string): void {
+  for (const approval of office.store.all<Approval>('SELECT * FROM approvals WHERE job = ?', job)) {
+    if (isUnsigned(approval)) closeApproval(office, approval, 'withdrawn', 'office')
+  }
+}

@@ -1,0 +1,82 @@
+import { getJob } from '../jobs/jobs.ts'
+import { openWait, settle } from '../jobs/waits.ts'
+import { identityOf } from '../letters/letters.ts'
+import { log } from '../log/log.ts'
+import { Refusal } from '../refusal.ts'
+import { inMs, newId, now } from '../store/store.ts'
+import { END_THE_RUN, type Actor } from '../tools/tool.ts'
+import { hashOf, type Action } from './action.ts'
+import { approvalTitle, getApproval, outcomeEvent, type Approval } from './approvals.ts'
+import { freezeFiles, withTarget } from './freeze.ts'
+import { reviewerOf } from './review.ts'
+
+const EXPIRY_MS = 7 * 24 * 3_600_000
+
+/** A job cannot bury the owner in cards. */
+const MOST_OPEN_PER_JOB = 100
+
+/** Freezes an action and puts it before a reviewer or the owner. The job waits for the outcome. */
+export async function requestApproval(actor: Actor, action: Action, why: string, key?: string): Promise<object> {
+  const { office, job, role } = actor
+  const frozen = await withTarget(office, { action, files: await freezeFiles(actor, action) })
+  const identity = identityOf(job, 'proposal', [action, frozen.files], key)
+  return office.store.transaction(() => {
+    // Freezing takes time, in which the job may have been stopped.
+    const { state, report } = getJob(office, job.id)
+    if (state !== 'working' || report) throw new Refusal('This job has ended, so it cannot propose anything.')
+    const twin = twinOf(actor, identity)
+    if (twin) {
+      const opened = openWait(office, job.id, 'approval', twin.id, twin.expiresAt)
+      if (opened && twin.endedAt) settle(office, 'approval', twin.id, outcomeEvent(twin))
+      return {
+        approval: twin.id,
+        state: twin.state,
+        duplicate: true,
+        ...((opened || !twin.endedAt) && { next: END_THE_RUN }),
+      }
+    }
+    if (
+      office.store.number('SELECT count(*) FROM approvals WHERE job = ? AND endedAt IS NULL', job.id) >=
+      MOST_OPEN_PER_JOB
+    ) {
+      throw new Refusal(`This job already has ${MOST_OPEN_PER_JOB} actions waiting. ${END_THE_RUN}`)
+    }
+    const id = newId('approval')
+    const expiresAt = inMs(EXPIRY_MS)
+    office.store.insert('approvals', {
+      id,
+      job: job.id,
+      role: role.id,
+      wakeUp: job.wakeUps,
+      identity,
+      why: office.secrets.redact(why),
+      proposed: action,
+      frozen,
+      hash: hashOf(frozen),
+      state: action.kind !== 'tool.call' && reviewerOf(office, role) ? 'in-review' : 'waiting',
+      proposedAt: now(),
+      expiresAt,
+    })
+    openWait(office, job.id, 'approval', id, expiresAt)
+    const text = `Proposed: ${approvalTitle(office, getApproval(office, id))}`
+    log(office, {
+      actor: role.id,
+      kind: 'proposed',
+      text,
+      job: job.id,
+      detail: { approval: id, action, files: frozen.files, why },
+    })
+    return { approval: id, next: END_THE_RUN }
+  })
+}
+
+/** A key is free again once its action is known not to have gone out, so that a corrected one can carry it. */
+function twinOf({ office, job }: Actor, identity: string): Approval | undefined {
+  return office.store.get<Approval>(
+    `SELECT * FROM approvals WHERE identity = ?
+     AND (state IN ('in-review', 'waiting', 'sending', 'sent', 'unknown') OR (job = ? AND wakeUp = ?)) ORDER BY seq DESC`,
+    identity,
+    job.id,
+    job.wakeUps,
+  )
+}

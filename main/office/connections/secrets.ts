@@ -1,0 +1,89 @@
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto'
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import { codeOf, Refusal } from '../refusal.ts'
+import type { Store } from '../store/store.ts'
+
+/** Shorter ones would blot out ordinary words. */
+const SHORTEST_REDACTED = 6
+
+/** Passwords and keys, sealed with AES-256-GCM under a key that is kept outside the office's folder. */
+export class Secrets {
+  readonly #store: Store
+  readonly #key: () => Buffer
+  readonly #fromEnvironment: string[]
+  #known: string[] | undefined
+
+  constructor(store: Store, key: () => Buffer, fromEnvironment: string[]) {
+    this.#store = store
+    this.#key = key
+    this.#fromEnvironment = fromEnvironment
+  }
+
+  has(id: string): boolean {
+    return this.#store.number('SELECT count(*) FROM secrets WHERE id = ?', id) > 0
+  }
+
+  get(id: string): string | undefined {
+    const sealed = this.#store.get<{ sealed: Buffer }>('SELECT sealed FROM secrets WHERE id = ?', id)?.sealed
+    if (!sealed) return undefined
+    const secret = this.#unseal(sealed)
+    if (secret === undefined)
+      throw new Refusal(`The secret of ${id} was saved with another computer's key. Enter it again.`)
+    return secret
+  }
+
+  set(id: string, secret: string | undefined): void {
+    this.#store.afterCommit(() => (this.#known = undefined))
+    if (!secret) return void this.#store.run('DELETE FROM secrets WHERE id = ?', id)
+    const nonce = randomBytes(12)
+    const cipher = createCipheriv('aes-256-gcm', this.#key(), nonce)
+    const body = Buffer.concat([cipher.update(secret), cipher.final()])
+    this.#store.run(
+      'INSERT OR REPLACE INTO secrets VALUES (?, ?)',
+      id,
+      Buffer.concat([nonce, cipher.getAuthTag(), body]),
+    )
+  }
+
+  /** A copy of a text or a JSON value with every secret that the office holds blotted out. */
+  redact<T>(value: T): T {
+    this.#known ??= this.#store
+      .all<{ sealed: Buffer }>('SELECT sealed FROM secrets')
+      .flatMap(({ sealed }) => this.#unseal(sealed) ?? [])
+      .concat(this.#fromEnvironment)
+      .filter((secret) => secret.length >= SHORTEST_REDACTED)
+    const known = this.#known
+    if (known.length === 0 || value === undefined) return value
+    const blot = (text: string): string => known.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text)
+    if (typeof value === 'string') return blot(value) as T
+    return JSON.parse(JSON.stringify(value), (_, item: unknown) => (typeof item === 'string' ? blot(item) : item)) as T
+  }
+
+  #unseal(sealed: Buffer): string | undefined {
+    try {
+      const decipher = createDecipheriv('aes-256-gcm', this.#key(), sealed.subarray(0, 12))
+      decipher.setAuthTag(sealed.subarray(12, 28))
+      return Buffer.concat([decipher.update(sealed.subarray(28)), decipher.final()]).toString()
+    } catch {
+      return undefined
+    }
+  }
+}
+
+/** Makes the key on first use. It is linked into place, so that two offices starting together get the same one. */
+export function keyFromFile(path: string): Buffer {
+  if (!existsSync(path)) {
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
+    const draft = `${path}.${process.pid}`
+    writeFileSync(draft, randomBytes(32), { mode: 0o600, flush: true })
+    try {
+      linkSync(draft, path)
+    } catch (error) {
+      if (codeOf(error) !== 'EEXIST') throw error
+    } finally {
+      rmSync(draft)
+    }
+  }
+  return readFileSync(path)
+}

@@ -1,0 +1,25 @@
+import { hash } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+
+/** Keeps bytes where no agent can reach them, and returns their hash. */
+export function keepCopy({ folder }: Office, bytes: Buffer): string {
+  const sha256 = hash('sha256', bytes)
+  const path = join(folder.vault, 'copies', sha256)
+  if (!existsSync(path)) {
+    mkdirSync(join(folder.vault, 'copies'), { recursive: true })
+    writeFileSync(`${path}.part`, bytes, { flush: true })
+    renameSync(`${path}.part`, path)
+  }
+  return sha256
+}
+
+export function readCopy({ folder }: Office, sha256: string): Buffer {
+  const path = join(folder.vault, 'copies', sha256)
+  const bytes = existsSync(path) ? readFileSync(path) : undefined
+  if (!bytes || hash('sha256', bytes) !== sha256)
+    throw new Refusal(`The office's copy of a file is missing or damaged: ${path}.`)
+  return bytes
+}

@@ -1,0 +1,123 @@
+import { setImmediate } from 'node:timers/promises'
+import { z } from 'zod'
+import { levelOf, matches } from '../permissions/permissions.ts'
+import { Refusal } from '../refusal.ts'
+import { defineTool, type Actor } from '../tools/tool.ts'
+import { headline, plural } from '../wording.ts'
+import { pathSubjects, readAs, showPath, writeAs } from './access.ts'
+import { textIn } from './text.ts'
+import { filesUnder } from './walk.ts'
+
+const PAGE_CHARACTERS = 60_000
+const MOST_HITS = 200
+
+const filePath = z.string().min(1).max(4096)
+const fileText = z.string().max(10_000_000)
+
+/** One page of a long text, and where the next one starts. */
+export function pageOf(text: string, offset = 0): { content: string; nextOffset?: number } {
+  const end = offset + PAGE_CHARACTERS
+  return { content: text.slice(offset, end).toWellFormed(), ...(end < text.length && { nextOffset: end }) }
+}
+
+function readText(actor: Actor, path: string): string {
+  const text = textIn(readAs(actor, path))
+  if (text === undefined) throw new Refusal(`${path} is not a text file.`)
+  return text
+}
+
+export const read = defineTool({
+  name: 'read',
+  description: 'Read a text file. A long one comes in pages.',
+  input: z.strictObject({ path: filePath, offset: z.int().nonnegative().optional() }),
+  readOnly: true,
+  subjects: ({ path }, actor) => pathSubjects(actor, path),
+  step: ({ path }) => `Read ${path}`,
+  run: ({ path, offset }, call) => pageOf(readText(call, path), offset),
+})
+
+export const write = defineTool({
+  name: 'write',
+  description: 'Create or replace a file.',
+  input: z.strictObject({ path: filePath, content: fileText }),
+  offeredTo: (job) => job.kind !== 'review',
+  subjects: ({ path }, actor) => pathSubjects(actor, path),
+  step: ({ path }) => `Wrote ${path}`,
+  run({ path, content }, call) {
+    writeAs(call, path, content)
+    return { path, bytes: Buffer.byteLength(content) }
+  },
+})
+
+export const edit = defineTool({
+  name: 'edit',
+  description: 'Replace exact text in a file. It must occur once, unless all is true.',
+  input: z.strictObject({ path: filePath, old: fileText.min(1), new: fileText, all: z.boolean().optional() }),
+  offeredTo: (job) => job.kind !== 'review',
+  subjects: ({ path }, actor) => pathSubjects(actor, path),
+  step: ({ path }) => `Edited ${path}`,
+  run({ path, old, new: replacement, all }, call) {
+    const bytes = readAs(call, path)
+    const text = bytes.toString()
+    if (!bytes.equals(Buffer.from(text))) throw new Refusal(`${path} is not UTF-8 text, so an edit would damage it.`)
+    const pieces = text.split(old)
+    const replaced = pieces.length - 1
+    if (replaced === 0) throw new Refusal(`${path} does not hold that text. Read the file, and copy the text exactly.`)
+    if (replaced > 1 && !all)
+      throw new Refusal(`${path} holds that text ${plural(replaced, 'time')}. Give more of it, or set all.`)
+    writeAs(call, path, pieces.join(replacement))
+    return { path, replaced }
+  },
+})
+
+export const search = defineTool({
+  name: 'search',
+  description: 'List the files under a folder or, with text, the lines that hold it, in any letter case.',
+  input: z.strictObject({
+    under: filePath.optional(),
+    text: z.string().min(1).max(2000).optional(),
+    name: z.string().min(1).max(200).optional().describe('Such as *.html'),
+  }),
+  readOnly: true,
+  subjects: ({ under = '.' }, actor) => pathSubjects(actor, under),
+  step: ({ under = '.', text }) =>
+    `${text ? `Searched for “${headline(text)}”` : 'Listed the files'} in ${under === '.' ? 'its folder' : under}`,
+  async run({ under = '.', text, name = '*' }, call) {
+    const files = (await filesUnder(call, under))
+      .map((file) => showPath(call, file))
+      .filter((file) => matches(`*${name}`, file))
+    if (!text) return { files: files.slice(0, 1000), total: files.length }
+    const wanted = text.toLowerCase()
+    const hits: { path: string; line: number; text: string }[] = []
+    let total = 0
+    for (const [index, path] of files.entries()) {
+      if (index % 50 === 49) await setImmediate()
+      for (const [before, line] of freelyRead(call, path).split('\n').entries()) {
+        const at = line.toLowerCase().indexOf(wanted)
+        if (at < 0 || ++total > MOST_HITS) continue
+        hits.push({
+          path,
+          line: before + 1,
+          text: line
+            .slice(Math.max(0, at - 150), at + wanted.length + 150)
+            .trim()
+            .toWellFormed(),
+        })
+      }
+    }
+    return { hits, total }
+  },
+})
+
+/** A search must not show what the role may read only after approval, or never. */
+function freelyRead(actor: Actor, path: string): string {
+  const { permissions } = actor.role
+  if (levelOf({ permissions }, { ability: 'read', subjects: pathSubjects(actor, path), otherwise: 'free' }) !== 'free')
+    return ''
+  try {
+    return readText(actor, path)
+  } catch (error) {
+    if (error instanceof Refusal) return ''
+    throw error
+  }
+}

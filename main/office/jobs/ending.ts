@@ -1,0 +1,86 @@
+import { withdrawApprovals } from '../approvals/approvals.ts'
+import { concludeReview } from '../approvals/review.ts'
+import { log } from '../log/log.ts'
+import type { Office } from '../office.ts'
+import { claimResults } from '../overview/claims.ts'
+import { Refusal } from '../refusal.ts'
+import { roleNamed } from '../roles/roles.ts'
+import { now } from '../store/store.ts'
+import { getJob, hasEnded, jobTitle, type Job } from './jobs.ts'
+import { addEvent, cancelWaits, settle, type JobEvent } from './waits.ts'
+
+type Ending = { state: 'done' } | { state: 'failed' | 'stopped'; reason: string; actor?: string }
+
+/** Ends a job, and tells whoever waits for it. If it still has a run, the scheduler ends that after the commit. */
+export function endJob(office: Office, id: string, ending: Ending): void {
+  office.store.transaction(() => {
+    const job = getJob(office, id)
+    if (hasEnded(job)) return
+    const { state, reason, actor = 'office' } = { reason: undefined, actor: undefined, ...ending }
+    const contradicted = claimResults(office, job).some((claim) => claim.verdict === 'contradicted')
+    const needsOwner = job.kind === 'work' && (state === 'failed' || contradicted)
+    office.store.update('jobs', id, { state, reason: office.secrets.redact(reason), needsOwner, endedAt: now() })
+    const text = `${{ done: 'Done', failed: 'Failed', stopped: 'Stopped' }[state]}: ${jobTitle(job)}${reason ? `. ${reason}` : ''}`
+    log(office, { actor, kind: state, text, job: id })
+    withdrawApprovals(office, id)
+    cancelWaits(office, id)
+    const ended = getJob(office, id)
+    if (job.kind === 'review') concludeReview(office, ended)
+    settle(office, 'job', id, endEvent(office, ended))
+  })
+}
+
+export function endEvent(office: Office, job: Job): JobEvent {
+  const about = { job: job.id, role: job.role }
+  return job.state === 'failed' || job.state === 'stopped'
+    ? { kind: 'ended', ...about, state: job.state, reason: job.reason ?? '' }
+    : { kind: 'report', ...about, summary: job.report?.summary ?? '', claims: claimResults(office, job) }
+}
+
+/** Stops a job and all that stems from it, parents first so that no child's end wakes one. Returns how many it stopped. */
+export function stopFrom(office: Office, id: string, reason: string, actor: string): number {
+  const open = office.store.all<{ id: string }>(
+    `WITH RECURSIVE family (id) AS (VALUES (?) UNION SELECT jobs.id FROM jobs JOIN family ON jobs.parent = family.id)
+     SELECT jobs.id FROM family JOIN jobs USING (id) WHERE endedAt IS NULL ORDER BY seq`,
+    id,
+  )
+  office.store.transaction(() => open.forEach((job) => endJob(office, job.id, { state: 'stopped', reason, actor })))
+  return open.length
+}
+
+export function stopJob(office: Office, id: string): void {
+  const job = getJob(office, id)
+  if (stopFrom(office, id, 'You stopped it.', 'owner') === 0) throw new Refusal(`That job is already ${job.state}.`)
+}
+
+/** Sends an ended job back to its role, with the owner's note and the verdicts. It renews the chain's bounds. */
+export function returnJob(office: Office, id: string, note: string): void {
+  const job = getJob(office, id)
+  if (!hasEnded(job)) throw new Refusal('That job has not ended, so it cannot be sent back. Write to its role instead.')
+  if (job.kind !== 'work') throw new Refusal('A review cannot be sent back. Send back the action that it is about.')
+  const role = roleNamed(office, job.role)
+  office.store.transaction(() => {
+    addEvent(office, id, { kind: 'returned', note, claims: claimResults(office, job) })
+    office.store.update('jobs', id, {
+      state: 'queued',
+      reason: null,
+      report: null,
+      failures: 0,
+      wakeUps: job.wakeUps + 1,
+      needsOwner: 0,
+      endedAt: null,
+      descent: [job.role],
+    })
+    office.store.update('chains', job.chain, { jobs: 1, runs: 0, runningMs: 0, tripped: null })
+    log(office, { actor: 'owner', kind: 'returned', text: `Sent back to ${role.title}: ${note}`, job: id })
+  })
+}
+
+/** The owner has seen a failure or a contradiction, and leaves it at that. */
+export function dismissJob(office: Office, id: string): void {
+  const job = getJob(office, id)
+  office.store.transaction(() => {
+    office.store.update('jobs', id, { needsOwner: 0 })
+    log(office, { actor: 'owner', kind: 'dismissed', text: `Left as it is: ${jobTitle(job)}`, job: id })
+  })
+}

@@ -1,0 +1,85 @@
+import type { Report, Request } from '../letters/letter.ts'
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+import { newId, now } from '../store/store.ts'
+import { headline } from '../wording.ts'
+
+/** "checking" lies between the report and "done". Outside the office it shows as "working". */
+export type JobState = 'queued' | 'working' | 'waiting' | 'checking' | 'done' | 'failed' | 'stopped'
+
+export interface Job {
+  seq: number
+  id: string
+  kind: 'work' | 'review'
+  /** The id of the chain's first job. */
+  chain: string
+  parent: string | null
+  sender: string
+  role: string
+  /** The roles from the brief down to this job. */
+  descent: string[]
+  project: string | null
+  request: Request
+  /** For a review: the approval under review. */
+  subject: string | null
+  state: JobState
+  reason: string | null
+  /** Set once a run has given its result. `letter` names the report, and the claims that belong to it. */
+  report: (Report & { letter?: string }) | null
+  runs: number
+  /** How many of its runs have ended well. */
+  wakeUps: number
+  /** How many runs in a row have ended badly. */
+  failures: number
+  /** 1 while a failure, a breaker or a contradicted claim waits for the owner to deal with it. */
+  needsOwner: number
+  startedAt: string
+  endedAt: string | null
+}
+
+interface NewJob extends Pick<Job, 'kind' | 'sender' | 'role' | 'request'> {
+  parent?: Job
+  project?: string | null | undefined
+  subject?: string
+}
+
+export function createJob(office: Office, { parent, request, ...fields }: NewJob): Job {
+  const id = newId('job')
+  const chain = parent?.chain ?? id
+  office.store.run('INSERT INTO chains (id, jobs) VALUES (?, 1) ON CONFLICT DO UPDATE SET jobs = jobs + 1', chain)
+  office.store.insert('jobs', {
+    ...fields,
+    id,
+    chain,
+    parent: parent?.id,
+    descent: [...(parent?.descent ?? []), fields.role],
+    request: office.secrets.redact(request),
+    state: 'queued',
+    startedAt: now(),
+  })
+  return getJob(office, id)
+}
+
+export function getJob({ store }: Office, id: string): Job {
+  const job = store.get<Job>('SELECT * FROM jobs WHERE id = ?', id)
+  if (!job) throw new Refusal(`There is no job ${id}. "countersign job list" shows them.`)
+  return job
+}
+
+export function hasEnded({ state }: Job): boolean {
+  return state === 'done' || state === 'failed' || state === 'stopped'
+}
+
+export function jobTitle({ request }: Pick<Job, 'request'>): string {
+  return request.title || headline(request.goal)
+}
+
+/** Whether nothing is queued, running, sending or being checked. What waits for the owner does not count. */
+export function isIdle({ store }: Office): boolean {
+  return !store.number(
+    `SELECT EXISTS (SELECT 1 FROM jobs WHERE state IN ('queued', 'working', 'checking'))
+         OR EXISTS (SELECT 1 FROM runs WHERE endedAt IS NULL)
+         OR EXISTS (SELECT 1 FROM approvals WHERE state = 'sending')
+         OR EXISTS (SELECT 1 FROM waits WHERE kind = 'retry' AND open = 1)`,
+  )
+}

@@ -1,0 +1,104 @@
+import type { ApprovalState } from '../approvals/approvals.ts'
+import type { Office } from '../office.ts'
+import type { ClaimResult } from '../overview/claims.ts'
+
+export type WaitKind = 'job' | 'approval' | 'answer' | 'retry'
+
+export interface Wait {
+  job: string
+  kind: WaitKind
+  /** The id of the job, approval, question or run that is waited for. */
+  subject: string
+  deadline: string | null
+}
+
+export type JobEvent =
+  | { kind: 'report'; job: string; role: string; summary: string; claims: ClaimResult[] }
+  | { kind: 'ended'; job: string; role: string; state: 'failed' | 'stopped'; reason: string }
+  | { kind: 'action'; approval: string; state: ApprovalState; note?: string; action?: object; result?: unknown }
+  | { kind: 'answer'; question: string; answer: string }
+  | { kind: 'returned'; note: string; claims: ClaimResult[] }
+  | { kind: 'cancelled'; wait: WaitKind; subject: string }
+  | { kind: 'retry' }
+
+export interface EventRow {
+  seq: number
+  event: JobEvent
+  consumed: number
+}
+
+/** A job waits for each thing once, so a run that is tried again opens nothing new. Says whether it opened one. */
+export function openWait({ store }: Office, job: string, kind: WaitKind, subject: string, deadline?: string): boolean {
+  if (store.number('SELECT count(*) FROM waits WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject))
+    return false
+  store.insert('waits', { job, kind, subject, deadline })
+  return true
+}
+
+export function openWaits({ store }: Office, job: string): Wait[] {
+  return store.all('SELECT * FROM waits WHERE job = ? AND open = 1', job)
+}
+
+/** Ends every wait for the subject: stores the event and queues the job, in one transaction. */
+export function settle(office: Office, kind: WaitKind, subject: string, event: JobEvent): void {
+  office.store.transaction(() => {
+    const waits = office.store.all<Wait>(
+      'SELECT * FROM waits WHERE kind = ? AND subject = ? AND open = 1',
+      kind,
+      subject,
+    )
+    for (const wait of waits) endWait(office, wait, event)
+  })
+}
+
+/** For a job that has ended while it was still waiting. */
+export function cancelWaits(office: Office, job: string): void {
+  for (const wait of openWaits(office, job))
+    endWait(office, wait, { kind: 'cancelled', wait: wait.kind, subject: wait.subject })
+}
+
+function endWait(office: Office, { job, kind, subject }: Wait, event: JobEvent): void {
+  office.store.run('UPDATE waits SET open = 0 WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject)
+  addEvent(office, job, event)
+  wakeIfDue(office, job)
+}
+
+export function addEvent({ store, secrets }: Office, job: string, event: JobEvent): void {
+  store.insert('events', { job, event: secrets.redact(event), urgent: isUrgent(event) })
+}
+
+/** An urgent event wakes its job even while other waits are open. */
+function isUrgent(event: JobEvent): boolean {
+  switch (event.kind) {
+    case 'report':
+      return event.claims.some((claim) => claim.verdict === 'contradicted')
+    case 'action':
+      return event.state !== 'sent'
+    case 'answer':
+      return false
+    default:
+      return true
+  }
+}
+
+/** Queues a waiting job that has news, once its last wait has ended or one has ended badly. */
+export function wakeIfDue({ store }: Office, job: string): void {
+  store.run(
+    `UPDATE jobs SET state = 'queued', reason = NULL WHERE id = ? AND state = 'waiting' AND EXISTS (
+       SELECT 1 FROM events WHERE job = jobs.id AND consumed = 0
+       AND (urgent = 1 OR NOT EXISTS (SELECT 1 FROM waits WHERE job = jobs.id AND open = 1)))`,
+    job,
+  )
+}
+
+export function eventsOf({ store }: Office, job: string): EventRow[] {
+  return store.all('SELECT seq, event, consumed FROM events WHERE job = ? ORDER BY seq', job)
+}
+
+export function hasUnseenEvents({ store }: Office, job: string, lastSeen: number): boolean {
+  return store.number('SELECT count(*) FROM events WHERE job = ? AND seq > ?', job, lastSeen) > 0
+}
+
+export function consumeEvents({ store }: Office, job: string, lastSeen: number): void {
+  store.run('UPDATE events SET consumed = 1 WHERE job = ? AND seq <= ? AND consumed = 0', job, lastSeen)
+}

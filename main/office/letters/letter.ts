@@ -1,0 +1,73 @@
+import { z } from 'zod'
+import { checkSchema, type Check } from '../overview/checks/checks.ts'
+
+export const prose = z.string().trim().min(1).max(50_000)
+const point = z.string().trim().min(1).max(4000)
+
+/** Agents and people often give one item where a list is asked for. */
+export const points = z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(point).max(200))
+
+export const letterKey = z.string().min(1).max(200)
+
+export const briefSchema = z.strictObject({
+  title: z.string().trim().max(200).optional(),
+  goal: prose,
+  /** The form that the result should take. */
+  format: z.string().trim().max(10_000).optional(),
+  /** Sites that the chain may read freely. If any source is named, every other site needs approval. */
+  sources: points.optional(),
+  /** If given, the only working tools of the chain. */
+  tools: points.optional(),
+  limits: z.string().trim().max(10_000).optional(),
+  /** Paths and addresses. A link to a path lets the job read it. */
+  context: points.optional(),
+  /** "Done when": run by the office whatever the report says. */
+  checks: z.array(checkSchema).max(100).optional(),
+  project: z.string().trim().max(200).optional(),
+})
+
+export type Brief = z.infer<typeof briefSchema>
+
+/** What a job is asked to do: the body of a brief or a handover. */
+export interface Request extends Brief {
+  openPoints?: string[] | undefined
+  risks?: string[] | undefined
+}
+
+export interface Report {
+  summary: string
+  claims: { text?: string | undefined; check?: Check | undefined }[]
+}
+
+export type LetterContent =
+  | { kind: 'brief' | 'handover'; body: Request }
+  | { kind: 'report'; body: Report }
+  | { kind: 'message' | 'feedback'; body: { text: string } }
+  | { kind: 'question'; body: { question: string; options?: string[] | undefined; answer?: string } }
+
+export type Letter = LetterContent & {
+  seq: number
+  id: string
+  sender: string
+  recipient: string
+  /** The job that a brief or handover starts; for other letters, the job that they were written in or about. */
+  job: string | null
+  /** A role's letter is done once a run that read it has ended well; the owner's, once opened or answered. */
+  state: 'inbox' | 'done'
+  at: string
+}
+
+export function textOf(letter: LetterContent): string {
+  switch (letter.kind) {
+    case 'brief':
+    case 'handover':
+      return letter.body.goal
+    case 'report':
+      return letter.body.summary
+    case 'message':
+    case 'feedback':
+      return letter.body.text
+    case 'question':
+      return letter.body.question
+  }
+}

@@ -1,0 +1,36 @@
+import type { ActionKind } from './approvals/action.ts'
+import type { Connector } from './connections/connector.ts'
+import type { Secrets } from './connections/secrets.ts'
+import type { Folder } from './folder.ts'
+import type { Runs } from './runs/runs.ts'
+import type { Runtime } from './runs/runtime.ts'
+import type { Store } from './store/store.ts'
+import type { Tool } from './tools/tool.ts'
+
+/** What the office is given from outside. It defines each of these, and imports none. */
+export interface Parts {
+  runtimes: Runtime[]
+  connectors: Connector[]
+  /** Where runs reach the agent door. */
+  agentDoor: string
+  /** The command line of `countersign` itself, which every run gets on its PATH. */
+  command: string[]
+  /** The command line that ends the runs named after it, should the office be killed. */
+  reaper: string[]
+  /** The key that seals secrets. It is asked for only once there is one to seal. */
+  key: () => Buffer
+  /** The owner's environment: model key and address, PATH. Runs get a scrubbed copy. */
+  env: NodeJS.ProcessEnv
+}
+
+/** An open office. Each feature is a set of functions that take it. */
+export interface Office extends Parts {
+  folder: Folder
+  store: Store
+  secrets: Secrets
+  tools: Tool[]
+  actions: ActionKind[]
+  runs: Runs
+  /** Aborted when the office closes: work in flight must not touch the store afterwards. */
+  closing: AbortSignal
+}

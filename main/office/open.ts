@@ -1,0 +1,96 @@
+import { setMaxListeners } from 'node:events'
+import { mkdirSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { recoverSends } from './approvals/sender.ts'
+import { toolCall } from './approvals/toolCall.ts'
+import { Secrets } from './connections/secrets.ts'
+import { Folder } from './folder.ts'
+import { watchDeadlines } from './jobs/deadlines.ts'
+import type { Job } from './jobs/jobs.ts'
+import { refileNewest } from './letters/letterFiles.ts'
+import type { Office, Parts } from './office.ts'
+import { concludeJob } from './overview/verify.ts'
+import { settleRun } from './runs/outcome.ts'
+import { clearAway } from './runs/processes.ts'
+import { Runs } from './runs/runs.ts'
+import { keep, recall } from './settings/settings.ts'
+import { lockFolder, openStore } from './store/open.ts'
+import { toolsWith } from './tools/tools.ts'
+
+/** How long closing waits for a send that is under way, so that its outcome is known. */
+const SEND_GRACE_MS = 5000
+
+export interface OpenOffice {
+  office: Office
+  close(): Promise<void>
+}
+
+/** Opens the office in a folder, making it if there is none, and takes up whatever work was left. */
+export function openOffice(path: string, parts: Parts): OpenOffice {
+  mkdirSync(path, { recursive: true })
+  const folder = new Folder(realpathSync.native(path))
+  const unlock = lockFolder(folder)
+  let store: Office['store']
+  try {
+    store = openStore(folder.store)
+  } catch (error) {
+    unlock()
+    throw error
+  }
+  for (const place of [folder.roles, folder.projects, join(folder.vault, 'output')])
+    mkdirSync(place, { recursive: true })
+  const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
+  const office: Office = {
+    ...parts,
+    folder,
+    store,
+    secrets: new Secrets(store, parts.key, [parts.env.ANTHROPIC_API_KEY ?? '']),
+    tools: toolsWith(parts.connectors),
+    actions: [toolCall, ...parts.connectors.flatMap((connector) => connector.actions)],
+    closing: closing.signal,
+    get runs() {
+      return runs
+    },
+  }
+  const runs = new Runs(office)
+  recover(office)
+  const stopDeadlines = watchDeadlines(office)
+  runs.open()
+  return {
+    office,
+    async close() {
+      await runs.close()
+      const nothingSending = (): boolean => !store.number(`SELECT count(*) FROM approvals WHERE state = 'sending'`)
+      await store.until(nothingSending, AbortSignal.timeout(SEND_GRACE_MS)).catch(() => recoverSends(office))
+      stopDeadlines()
+      closing.abort()
+      keep(office, 'process', { open: false })
+      store.close()
+      unlock()
+    },
+  }
+}
+
+function recover(office: Office): void {
+  const { store } = office
+  store.transaction(() => {
+    if (recall<{ open: boolean }>(office, 'process')?.open) store.afterCommit(() => refileNewest(office))
+    keep(office, 'process', { open: true })
+    recoverSends(office)
+    for (const job of store.all<Job>(`SELECT * FROM jobs WHERE state = 'checking'`)) concludeJob(office, job)
+    for (const { id, job } of store.all<{ id: string; job: string }>(
+      'SELECT id, job FROM runs WHERE endedAt IS NULL',
+    )) {
+      clearAway(id)
+      // It counts as a failure, so that a job that brings the office down cannot do so for ever.
+      const ending = {
+        kind: 'trouble',
+        remedy: 'retry',
+        afterMs: 0,
+        text: 'The office was killed while it was working.',
+      } as const
+      settleRun(office, { id, job, startedAt: Date.now(), lastEvent: 0, notes: [] }, ending)
+    }
+  })
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod'
+import { messageOf } from '../../refusal.ts'
+import type { Actor } from '../../tools/tool.ts'
+import { action } from './action.ts'
+import type { CheckKind, Finding } from './check.ts'
+import { file } from './file.ts'
+import { search } from './search.ts'
+import { url } from './url.ts'
+
+const kinds = { url, file, search, action }
+
+type Schema = (typeof kinds)[keyof typeof kinds]['schema']
+
+export const checkSchema = z.discriminatedUnion(
+  'kind',
+  Object.values(kinds).map((kind) => kind.schema) as [Schema, ...Schema[]],
+)
+
+export type Check = z.infer<Schema>
+
+function kindOf(check: Check): CheckKind<Check> {
+  return kinds[check.kind] as CheckKind<Check>
+}
+
+export function statementOf(check: Check): string {
+  return kindOf(check).statement(check)
+}
+
+/** Never throws: a check that cannot run is no evidence either way. */
+export async function runCheck(check: Check, actor: Actor): Promise<Finding> {
+  const unchecked = (summary: string): Finding => ({ outcome: 'unchecked', summary, sources: [], covers: [] })
+  if (('urls' in check && check.urls.length === 0) || ('paths' in check && check.paths.length === 0)) {
+    return unchecked('The check names nothing to look at')
+  }
+  return kindOf(check)
+    .run(check, actor)
+    .catch((error: unknown) => unchecked(`Could not check: ${messageOf(error)}`))
+}

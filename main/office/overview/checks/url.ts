@@ -1,0 +1,22 @@
+import { z } from 'zod'
+import { listSome } from '../../wording.ts'
+import type { CheckKind } from './check.ts'
+import { expectationFields, expectationWords, requireCompanions } from './expectations.ts'
+
+const schema = z
+  .strictObject({
+    kind: z.literal('url'),
+    urls: z.array(z.url({ protocol: /^https?$/ }).max(4096)).max(1000),
+    wholeSite: z.boolean().optional().describe('Also every page that these link to. Needed to claim "everywhere"'),
+    ...expectationFields,
+  })
+  .superRefine(requireCompanions)
+
+export type UrlCheck = z.infer<typeof schema>
+
+export const url = {
+  schema,
+  statement: (check) =>
+    `${check.wholeSite ? 'Every page of ' : ''}${listSome(check.urls, 3)}: ${expectationWords(check).join(', and ') || 'answers'}`,
+  run: async (check, actor) => (await import('./pages.ts')).checkPages(check, actor),
+} satisfies CheckKind<UrlCheck>

@@ -1,0 +1,54 @@
+/** Text as a reader sees it: one form of each character, one space for any gap, nothing invisible. */
+export function normalise(text: string): string {
+  return text
+    .normalize('NFC')
+    .replaceAll(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replaceAll(/\s+/g, ' ')
+    .trim()
+}
+
+const DIGIT = /\p{Nd}/u
+
+/** Whether a number runs across this position, as in 20|0, 1|,890 or 1,|890. */
+function splitsNumber(text: string, at: number): boolean {
+  const digit = (offset: number): boolean => DIGIT.test(text.charAt(at + offset))
+  const separator = (offset: number): boolean => /[.,]/.test(text.charAt(at + offset))
+  return (digit(-1) && (digit(0) || (separator(0) && digit(1)))) || (digit(-2) && separator(-1) && digit(0))
+}
+
+/** Where the wording starts in the text. A match neither begins nor ends inside a number, and matches do not overlap. */
+export function occurrences(text: string, wording: string): number[] {
+  const found: number[] = []
+  for (let at = wording ? text.indexOf(wording) : -1; at >= 0;) {
+    const whole = !splitsNumber(text, at) && !splitsNumber(text, at + wording.length)
+    if (whole) found.push(at)
+    at = text.indexOf(wording, at + (whole ? wording.length : 1))
+  }
+  return found
+}
+
+/** The occurrences of `old` that are not just part of its replacement, as "May" is of "May and June". */
+export function leftovers(text: string, old: string, replacement: string | undefined): number[] {
+  const found = occurrences(text, old)
+  if (!replacement?.includes(old)) return found
+  const inside = occurrences(replacement, old)
+  const excused = new Set(occurrences(text, replacement).flatMap((start) => inside.map((offset) => start + offset)))
+  return found.filter((at) => !excused.has(at))
+}
+
+export interface Excerpt {
+  before: string
+  match: string
+  after: string
+}
+
+export function excerptAt(text: string, at: number, length: number): Excerpt {
+  const reach = 50
+  const before = text.slice(Math.max(0, at - reach), at)
+  const after = text.slice(at + length, at + length + reach)
+  return {
+    before: (at > reach ? before.replace(/^\S*\s/, '…') : before).toWellFormed(),
+    match: text.slice(at, at + length),
+    after: (at + length + reach < text.length ? after.replace(/\s\S*$/, '…') : after).toWellFormed(),
+  }
+}

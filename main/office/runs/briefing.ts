@@ -1,0 +1,56 @@
+import { actionKindOf, type Action } from '../approvals/action.ts'
+import { getApproval } from '../approvals/approvals.ts'
+import type { Preview } from '../approvals/preview.ts'
+import { baseOf } from '../files/access.ts'
+import { eventsOf, type JobEvent } from '../jobs/waits.ts'
+import type { Request } from '../letters/letter.ts'
+import { countUnreadNotes } from '../letters/letters.ts'
+import type { Actor } from '../tools/tool.ts'
+import { takeNotes, type Note, type Run } from './run.ts'
+
+/** What a run is told at its start. It is the file that COUNTERSIGN_BRIEF names. */
+export interface Briefing extends Omit<Request, 'format' | 'context' | 'project'> {
+  job: string
+  role: string
+  from: string
+  format: string | null
+  context: string[]
+  project: string | null
+  /** Where a relative path starts. */
+  folder: string
+  messages: Note[]
+  /** Older unread messages that did not fit. They are in the role's inbox folder. */
+  moreMessages: number
+  /** All of the job's events so far, oldest first. */
+  events: JobEvent[]
+  /** How many of the last events are news to this run. */
+  newEvents: number
+  review?: { approval: string; action: Action; preview: Preview }
+}
+
+export async function brief(actor: Actor, run: Run): Promise<Briefing> {
+  const { office, job } = actor
+  const rows = eventsOf(office, job.id)
+  run.lastEvent = rows.at(-1)?.seq ?? 0
+  // A run that is tried again sees what the first one saw, so that it does the same.
+  const events = rows.filter(({ event }) => event.kind !== 'retry')
+  const messages = takeNotes(office, run)
+  const briefing: Briefing = {
+    ...job.request,
+    job: job.id,
+    role: job.role,
+    from: job.sender,
+    format: job.request.format ?? null,
+    context: job.request.context ?? [],
+    project: job.project,
+    folder: baseOf(actor),
+    messages,
+    moreMessages: messages.length > 0 ? countUnreadNotes(office, job.role) - messages.length : 0,
+    events: events.map(({ event }) => event),
+    newEvents: events.filter(({ consumed }) => !consumed).length,
+  }
+  if (job.kind !== 'review' || !job.subject) return briefing
+  const { id, frozen } = getApproval(office, job.subject)
+  const preview = await actionKindOf(office, frozen.action.kind).preview(frozen, office)
+  return { ...briefing, review: { approval: id, action: frozen.action, preview } }
+}

@@ -1,0 +1,106 @@
+import { stripVTControlCharacters } from 'node:util'
+import { startReviews } from '../approvals/review.ts'
+import { bounds } from '../jobs/breakers.ts'
+import { endJob } from '../jobs/ending.ts'
+import { getJob, type Job } from '../jobs/jobs.ts'
+import { consumeEvents, hasUnseenEvents, openWait, openWaits, wakeIfDue } from '../jobs/waits.ts'
+import { letterOf, markDone } from '../letters/letters.ts'
+import { log } from '../log/log.ts'
+import type { Office } from '../office.ts'
+import { concludeJob } from '../overview/verify.ts'
+import { titleOf } from '../roles/roles.ts'
+import { inMs, now } from '../store/store.ts'
+import { shorten } from '../wording.ts'
+import type { Run } from './run.ts'
+import type { Trouble } from './steps.ts'
+import type { Exit } from './terminal.ts'
+
+const FIRST_RETRY_MS = 250
+
+/** "interrupted": the office paused or closed, which is no fault of the job's. */
+export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble
+
+type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'>
+
+export function endingOf({ code, signal }: Exit, output: string): Ending {
+  if (code === 0 && signal === 0) return { kind: 'clean' }
+  const lastLine = stripVTControlCharacters(output.slice(-2000)).trim().split('\n').at(-1)?.trim()
+  const how = signal ? `was killed by signal ${signal}` : `ended with exit code ${code}`
+  return {
+    kind: 'trouble',
+    remedy: 'retry',
+    text: `Its program ${how}${lastLine ? `: ${shorten(lastLine, 300)}` : '.'}`,
+  }
+}
+
+/** Records the end of a run, and moves its job on: to its checks, to waiting, to another try, or to failure. */
+export function settleRun(office: Office, run: Ended, ending: Ending): void {
+  office.store.transaction(() => {
+    const job = getJob(office, run.job)
+    // The job may have been stopped, and even sent back and started anew, while this run was ending.
+    const current =
+      job.state === 'working' &&
+      office.store.get<{ id: string }>('SELECT id FROM runs WHERE job = ? ORDER BY seq DESC', job.id)?.id === run.id
+    office.store.update('runs', run.id, {
+      endedAt: now(),
+      outcome: !current ? 'stopped' : job.report ? 'clean' : ending.kind,
+    })
+    office.store.run(
+      'UPDATE chains SET runningMs = runningMs + ? WHERE id = ?',
+      Math.max(0, Date.now() - run.startedAt),
+      job.chain,
+    )
+    if (!current) return
+    if (job.report) {
+      consume(office, job, run)
+      return concludeJob(office, job)
+    }
+    switch (ending.kind) {
+      case 'clean':
+        return awaitOutcomes(office, job, run)
+      case 'interrupted':
+        return office.store.update('jobs', job.id, { state: 'queued' })
+      case 'trouble':
+        return tryAgain(office, job, run, ending)
+    }
+  })
+}
+
+/** Only a run that ends well uses up what it was given. */
+function consume(office: Office, job: Job, run: Ended): void {
+  consumeEvents(office, job.id, run.lastEvent)
+  const request = letterOf(office, job.id)
+  const reports = office.store.all<NonNullable<typeof request>>(
+    `SELECT letters.* FROM jobs JOIN letters ON letters.job = jobs.id
+     WHERE parent = ? AND +letters.kind = 'report' AND letters.state = 'inbox' AND +recipient = ?`,
+    job.id,
+    job.role,
+  )
+  for (const letter of [...(request ? [request] : []), ...run.notes, ...reports]) markDone(office, letter)
+  office.store.update('jobs', job.id, { wakeUps: job.wakeUps + 1, failures: 0 })
+}
+
+function awaitOutcomes(office: Office, job: Job, run: Ended): void {
+  if (openWaits(office, job.id).length === 0 && !hasUnseenEvents(office, job.id, run.lastEvent)) {
+    const reason = `${titleOf(office, job.role)} ended its run with no ${job.kind === 'review' ? 'review' : 'report'}, and was waiting for nothing.`
+    return endJob(office, job.id, { state: 'failed', reason })
+  }
+  consume(office, job, run)
+  office.store.update('jobs', job.id, { state: 'waiting' })
+  startReviews(office, job)
+  wakeIfDue(office, job.id)
+}
+
+function tryAgain(office: Office, job: Job, run: Ended, { text, remedy, afterMs }: Trouble): void {
+  const failures = job.failures + (remedy === 'delay' ? 0 : 1)
+  if (remedy === 'fail' || failures > bounds.retries) {
+    return endJob(office, job.id, {
+      state: 'failed',
+      reason: remedy === 'fail' ? text : `${text} It was tried ${failures} times.`,
+    })
+  }
+  const reason = office.secrets.redact(`${text} It will be tried again.`)
+  office.store.update('jobs', job.id, { state: 'waiting', failures, reason })
+  openWait(office, job.id, 'retry', run.id, inMs(afterMs ?? FIRST_RETRY_MS * 4 ** job.failures))
+  log(office, { actor: 'office', kind: 'retry', text: reason, job: job.id })
+}

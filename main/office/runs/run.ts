@@ -1,0 +1,36 @@
+import { textOf, type Letter } from '../letters/letter.ts'
+import { unreadNotes } from '../letters/letters.ts'
+import type { Office } from '../office.ts'
+import type { Trouble } from './steps.ts'
+
+/** One attempt at a job, while it lasts. */
+export interface Run {
+  id: string
+  job: string
+  role: string
+  /** What the run shows at the agent door. */
+  token: string
+  startedAt: number
+  /** The last of the job's events that the run was given. */
+  lastEvent: number
+  /** The messages that it was given, which are done once it has ended well. */
+  notes: Letter[]
+  /** Why it cannot go on, if it or the office has said so. */
+  trouble?: Trouble
+  /** Aborted when the run ends, which ends what the office is doing for it. */
+  ended: AbortController
+}
+
+export interface Note {
+  kind: Letter['kind']
+  from: string
+  text: string
+  at: string
+}
+
+/** The role's unread messages that the run has not been given yet. */
+export function takeNotes(office: Office, run: Run): Note[] {
+  const fresh = unreadNotes(office, run.role, run.notes.at(-1)?.seq ?? 0)
+  run.notes.push(...fresh)
+  return fresh.map((note) => ({ kind: note.kind, from: note.sender, text: textOf(note), at: note.at }))
+}

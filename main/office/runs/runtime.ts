@@ -1,0 +1,35 @@
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+import type { PersonnelFile } from '../roles/personnelFile.ts'
+import type { Actor } from '../tools/tool.ts'
+import type { Briefing } from './briefing.ts'
+
+export interface RunPlan extends Actor {
+  briefing: Briefing
+  /** A private folder that lasts as long as the run. */
+  scratch: string
+}
+
+/** The program to start under the run's terminal, in the role's work folder. */
+export interface Launch {
+  command: string[]
+  env?: Record<string, string>
+}
+
+/** A way to do a role's work. Its program reaches the office through the agent door, with the run's token. */
+export interface Runtime {
+  name: string
+  title: string
+  /** Its runs may send model requests through the agent door. */
+  usesModel?: boolean
+  /** Refuses a personnel file that could never run. */
+  validate?(file: PersonnelFile): void
+  /** A refusal from here fails the job at once, with that reason. */
+  launch(plan: RunPlan): Launch | Promise<Launch>
+}
+
+export function runtimeOf({ runtimes }: Office, { runtime }: PersonnelFile): Runtime {
+  const found = runtimes.find((one) => one.name === runtime)
+  if (found) return found
+  throw new Refusal(`There is no runtime "${runtime}". Choose one of: ${runtimes.map((one) => one.name).join(', ')}.`)
+}

@@ -1,0 +1,114 @@
+/** The store's format is the length of this list. A released migration never changes: add the next one. */
+export const migrations: readonly string[] = [
+  `
+  CREATE TABLE settings (id TEXT PRIMARY KEY, value JSON TEXT NOT NULL);
+
+  CREATE TABLE secrets (id TEXT PRIMARY KEY, sealed BLOB NOT NULL);
+
+  CREATE TABLE log (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL, actor TEXT NOT NULL, kind TEXT NOT NULL, text TEXT NOT NULL,
+    job TEXT, detail TEXT, hash TEXT NOT NULL
+  );
+  CREATE INDEX log_job ON log (job) WHERE job IS NOT NULL;
+  CREATE TRIGGER log_no_update BEFORE UPDATE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+  CREATE TRIGGER log_no_delete BEFORE DELETE ON log BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+
+  CREATE TABLE roles (id TEXT PRIMARY KEY, file JSON TEXT NOT NULL, hiredAt TEXT NOT NULL);
+
+  CREATE TABLE drafts (id TEXT PRIMARY KEY, brief JSON TEXT NOT NULL, editedAt TEXT NOT NULL);
+
+  CREATE TABLE chains (
+    id TEXT PRIMARY KEY,
+    jobs INTEGER NOT NULL DEFAULT 0, runs INTEGER NOT NULL DEFAULT 0, runningMs INTEGER NOT NULL DEFAULT 0,
+    tripped TEXT
+  );
+
+  CREATE TABLE jobs (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL, chain TEXT NOT NULL REFERENCES chains (id), parent TEXT REFERENCES jobs (id),
+    sender TEXT NOT NULL, role TEXT NOT NULL, descent JSON TEXT NOT NULL, project TEXT,
+    request JSON TEXT NOT NULL, subject TEXT,
+    state TEXT NOT NULL, reason TEXT, report JSON TEXT,
+    runs INTEGER NOT NULL DEFAULT 0, wakeUps INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0,
+    needsOwner INTEGER NOT NULL DEFAULT 0,
+    startedAt TEXT NOT NULL, endedAt TEXT
+  );
+  CREATE INDEX jobs_state ON jobs (state, role, seq);
+  CREATE INDEX jobs_role ON jobs (role, seq);
+  CREATE INDEX jobs_chain ON jobs (chain);
+  CREATE INDEX jobs_parent ON jobs (parent) WHERE parent IS NOT NULL;
+  CREATE INDEX jobs_ended ON jobs (endedAt) WHERE endedAt IS NOT NULL;
+  CREATE INDEX jobs_need_owner ON jobs (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE letters (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL, sender TEXT NOT NULL, recipient TEXT NOT NULL, job TEXT REFERENCES jobs (id),
+    body JSON TEXT NOT NULL, identity TEXT UNIQUE,
+    state TEXT NOT NULL DEFAULT 'inbox', at TEXT NOT NULL
+  );
+  CREATE INDEX letters_inbox ON letters (recipient, seq) WHERE state = 'inbox';
+  CREATE INDEX letters_kind ON letters (kind, seq);
+  CREATE INDEX letters_job ON letters (job);
+
+  CREATE TABLE waits (
+    seq INTEGER PRIMARY KEY, job TEXT NOT NULL REFERENCES jobs (id),
+    kind TEXT NOT NULL, subject TEXT NOT NULL, deadline TEXT, open INTEGER NOT NULL DEFAULT 1
+  );
+  CREATE INDEX waits_job ON waits (job);
+  CREATE INDEX waits_subject ON waits (kind, subject) WHERE open = 1;
+  CREATE INDEX waits_deadline ON waits (deadline) WHERE open = 1 AND deadline IS NOT NULL;
+
+  CREATE TABLE events (
+    seq INTEGER PRIMARY KEY, job TEXT NOT NULL REFERENCES jobs (id),
+    event JSON TEXT NOT NULL, urgent INTEGER NOT NULL, consumed INTEGER NOT NULL DEFAULT 0
+  );
+  CREATE INDEX events_job ON events (job);
+
+  CREATE TABLE runs (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, job TEXT NOT NULL REFERENCES jobs (id),
+    startedAt TEXT NOT NULL, endedAt TEXT, outcome TEXT
+  );
+  CREATE INDEX runs_job ON runs (job);
+  CREATE INDEX runs_open ON runs (seq) WHERE endedAt IS NULL;
+
+  CREATE TABLE steps (
+    seq INTEGER PRIMARY KEY, job TEXT NOT NULL REFERENCES jobs (id), run TEXT NOT NULL REFERENCES runs (id),
+    kind TEXT NOT NULL, step JSON TEXT NOT NULL, at TEXT NOT NULL
+  );
+  CREATE INDEX steps_job ON steps (job, seq);
+
+  CREATE TABLE usage (
+    seq INTEGER PRIMARY KEY, run TEXT NOT NULL, job TEXT NOT NULL, chain TEXT NOT NULL, role TEXT NOT NULL,
+    model TEXT NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL,
+    cacheRead INTEGER NOT NULL, cacheWrite INTEGER NOT NULL, at TEXT NOT NULL
+  );
+  CREATE INDEX usage_job ON usage (job);
+  CREATE INDEX usage_at ON usage (at);
+
+  CREATE TABLE fetched (chain TEXT NOT NULL, url TEXT NOT NULL, PRIMARY KEY (chain, url)) WITHOUT ROWID;
+
+  CREATE TABLE connections (id TEXT PRIMARY KEY, kind TEXT NOT NULL, settings JSON TEXT NOT NULL);
+
+  CREATE TABLE approvals (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
+    job TEXT NOT NULL REFERENCES jobs (id), role TEXT NOT NULL, wakeUp INTEGER NOT NULL, identity TEXT NOT NULL,
+    why TEXT NOT NULL, proposed JSON TEXT NOT NULL, frozen JSON TEXT NOT NULL, hash TEXT NOT NULL,
+    state TEXT NOT NULL, note TEXT, reviewJob TEXT REFERENCES jobs (id), review JSON TEXT, receipt JSON TEXT,
+    needsOwner INTEGER NOT NULL DEFAULT 0,
+    proposedAt TEXT NOT NULL, expiresAt TEXT NOT NULL, signedAt TEXT, endedAt TEXT
+  );
+  CREATE INDEX approvals_state ON approvals (state, seq);
+  CREATE INDEX approvals_job ON approvals (job);
+  CREATE INDEX approvals_identity ON approvals (identity);
+  CREATE INDEX approvals_need_owner ON approvals (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE claims (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
+    job TEXT NOT NULL REFERENCES jobs (id), report TEXT NOT NULL, source TEXT NOT NULL,
+    sentence TEXT, "check" JSON TEXT, verdict TEXT NOT NULL, evidence JSON TEXT NOT NULL,
+    withdrawn JSON TEXT, checkedAt TEXT NOT NULL
+  );
+  CREATE INDEX claims_report ON claims (report);
+  `,
+]

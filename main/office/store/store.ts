@@ -1,0 +1,165 @@
+import type { Database, Statement } from 'better-sqlite3'
+import { randomBytes } from 'node:crypto'
+
+interface Prepared {
+  statement: Statement
+  /** The table that the statement changes, if any. */
+  changes: string | undefined
+  jsonColumns: string[]
+}
+
+type Watcher = (tables: ReadonlySet<string>) => void
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomBytes(7).toString('hex')}`
+}
+
+export function now(): string {
+  return new Date().toISOString()
+}
+
+export function inMs(ms: number): string {
+  return new Date(Date.now() + ms).toISOString()
+}
+
+/**
+ * Plain SQL on one connection. Objects are stored as JSON, and columns declared `JSON TEXT` come back parsed.
+ * Watchers hear which tables changed, and only after the commit.
+ */
+export class Store {
+  readonly #db: Database
+  readonly #prepared = new Map<string, Prepared>()
+  readonly #watchers = new Set<Watcher>()
+  readonly #atomically: (work: () => unknown) => unknown
+  #changed = new Set<string>()
+  #followUps: (() => void)[] = []
+
+  constructor(db: Database) {
+    this.#db = db
+    this.#atomically = db.transaction((work: () => unknown) => work())
+  }
+
+  get<Row>(sql: string, ...values: unknown[]): Row | undefined {
+    const { statement, jsonColumns } = this.#prepare(sql)
+    const row = statement.get(values.map(toColumn))
+    return row === undefined ? undefined : fromColumns<Row>(row, jsonColumns)
+  }
+
+  all<Row>(sql: string, ...values: unknown[]): Row[] {
+    const { statement, jsonColumns } = this.#prepare(sql)
+    return statement.all(values.map(toColumn)).map((row) => fromColumns<Row>(row, jsonColumns))
+  }
+
+  /** The first column of the first row, for counts and sums. */
+  number(sql: string, ...values: unknown[]): number {
+    return Number(Object.values(this.get<object>(sql, ...values) ?? {})[0] ?? 0)
+  }
+
+  /** Returns the number of rows that changed. */
+  run(sql: string, ...values: unknown[]): number {
+    if (!this.#db.inTransaction) return this.transaction(() => this.run(sql, ...values))
+    const { statement, changes } = this.#prepare(sql)
+    const rows = statement.run(values.map(toColumn)).changes
+    if (changes && rows > 0) this.#changed.add(changes)
+    return rows
+  }
+
+  /** Table and field names come from the code, never from input. */
+  insert(table: string, row: object): void {
+    const names = Object.keys(row)
+    this.run(`INSERT INTO ${table} (${names.join()}) VALUES (${names.map(() => '?').join()})`, ...Object.values(row))
+  }
+
+  update(table: string, id: string, fields: object): void {
+    const assignments = Object.keys(fields).map((name) => `${name} = ?`)
+    this.run(`UPDATE ${table} SET ${assignments.join()} WHERE id = ?`, ...Object.values(fields), id)
+  }
+
+  transaction<T>(work: () => T): T {
+    const outermost = !this.#db.inTransaction
+    const followUpsBefore = this.#followUps.length
+    let result: T
+    try {
+      result = this.#atomically(work) as T
+    } catch (error) {
+      this.#followUps.length = followUpsBefore
+      if (outermost) this.#changed.clear()
+      throw error
+    }
+    if (outermost) this.#announce()
+    return result
+  }
+
+  /** For effects outside the store, which must not happen if the transaction is rolled back. */
+  afterCommit(followUp: () => void): void {
+    if (this.#db.inTransaction) this.#followUps.push(followUp)
+    else followUp()
+  }
+
+  watch(watcher: Watcher): () => void {
+    this.#watchers.add(watcher)
+    return () => void this.#watchers.delete(watcher)
+  }
+
+  /** Resolves with the first answer of `look` that is truthy, looking again after each commit. */
+  until<T>(look: () => T | undefined | false, signal?: AbortSignal): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const settle = (): void => {
+        const found = !signal?.aborted && look()
+        if (!found && !signal?.aborted) return
+        unwatch()
+        signal?.removeEventListener('abort', settle)
+        if (found) resolve(found)
+        else reject(signal?.reason)
+      }
+      const unwatch = this.watch(settle)
+      signal?.addEventListener('abort', settle)
+      settle()
+    })
+  }
+
+  close(): void {
+    this.#watchers.clear()
+    this.#db.close()
+  }
+
+  #announce(): void {
+    const [changed, followUps] = [this.#changed, this.#followUps]
+    this.#changed = new Set()
+    this.#followUps = []
+    for (const followUp of followUps) followUp()
+    if (changed.size > 0) for (const watcher of this.#watchers) watcher(changed)
+  }
+
+  #prepare(sql: string): Prepared {
+    let prepared = this.#prepared.get(sql)
+    if (!prepared) {
+      const statement = this.#db.prepare(sql)
+      const columns = statement.reader ? statement.columns() : []
+      prepared = {
+        statement,
+        changes: /^\s*(?:INSERT(?: OR \w+)? INTO|UPDATE|DELETE FROM) (\w+)/.exec(sql)?.[1],
+        jsonColumns: columns.filter((column) => column.type === 'JSON TEXT').map((column) => column.name),
+      }
+      this.#prepared.set(sql, prepared)
+    }
+    return prepared
+  }
+}
+
+function toColumn(value: unknown): unknown {
+  if (value === undefined || value === null) return null
+  if (typeof value === 'boolean') return Number(value)
+  // SQLite would store half a surrogate pair as something else, and a hash of the text would no longer match.
+  if (typeof value === 'string') return value.toWellFormed()
+  return typeof value === 'object' && !Buffer.isBuffer(value) ? JSON.stringify(value) : value
+}
+
+function fromColumns<Row>(found: unknown, jsonColumns: string[]): Row {
+  const row = found as Record<string, unknown>
+  for (const name of jsonColumns) {
+    const text = row[name]
+    if (typeof text === 'string') row[name] = JSON.parse(text)
+  }
+  return row as Row
+}

@@ -1,0 +1,60 @@
+import { z } from 'zod'
+import { isListed, levelOf } from '../permissions/permissions.ts'
+import type { Actor, Tool } from './tool.ts'
+
+export interface ToolDefinition {
+  name: string
+  description: string
+  inputSchema: { type: 'object'; [keyword: string]: unknown }
+  annotations: { readOnlyHint: boolean }
+}
+
+/** A job must always be able to end. */
+const ALWAYS = new Set(['report', 'review'])
+
+export function isOffered({ role, job }: Actor, tool: Tool): boolean {
+  if (tool.offeredTo && !tool.offeredTo(job)) return false
+  if (ALWAYS.has(tool.name)) return true
+  const briefTools = job.request.tools?.length ? job.request.tools : undefined
+  return (
+    isListed({ tools: briefTools }, tool.name) && levelOf(role, { ability: tool.name, otherwise: 'free' }) !== 'never'
+  )
+}
+
+const definitions = new WeakMap<Tool, ToolDefinition>()
+
+export function definitionsFor(actor: Actor): ToolDefinition[] {
+  return actor.office.tools
+    .filter((tool) => isOffered(actor, tool))
+    .map((tool) => {
+      const definition = definitions.get(tool) ?? define(tool)
+      definitions.set(tool, definition)
+      return definition
+    })
+}
+
+/** The office enforces limits itself and says so when one is passed. In a definition they would only cost tokens. */
+const UNSAID = [
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
+  'minimum',
+  'maximum',
+  'pattern',
+  'format',
+  'additionalProperties',
+]
+
+function define(tool: Tool): ToolDefinition {
+  const { $schema: _, ...schema } = z.toJSONSchema(tool.input, {
+    io: 'input',
+    override: ({ jsonSchema }) => UNSAID.forEach((keyword) => delete jsonSchema[keyword]),
+  })
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: { ...schema, type: 'object' },
+    annotations: { readOnlyHint: tool.readOnly ?? false },
+  }
+}

@@ -1,0 +1,57 @@
+import { isAddress } from '../files/access.ts'
+import { getJob } from '../jobs/jobs.ts'
+import { isNamed, levelOf, stricter, type Level } from '../permissions/permissions.ts'
+import { Refusal } from '../refusal.ts'
+import type { Actor } from '../tools/tool.ts'
+
+export function parseAddress(text: string, base?: URL): URL {
+  const url = URL.parse(text, base)
+  if (!url || !isAddress(url.href))
+    throw new Refusal(`${text} is not a web address. Give one that begins with https://.`)
+  if (url.username || url.password) throw new Refusal('An address may not hold a user name or a password.')
+  url.hash = ''
+  return url
+}
+
+/** The spellings by which a rule may name an address's site. */
+export function siteSubjects({ hostname, port, protocol }: URL): string[] {
+  const host = hostname.replace(/\.$/, '')
+  const names = [...new Set([host, host.replace(/^www\./, '')])]
+  const withPort = names.map((name) => `${name}:${port || (protocol === 'https:' ? 443 : 80)}`)
+  return port ? [...withPort, ...names] : [...names, ...withPort]
+}
+
+function addressesIn(texts: string[]): URL[] {
+  return texts
+    .flatMap((text) => text.match(/https?:\/\/[^\s"'<>“”]*[^\s"'<>“”.,;:!?)]/gi) ?? [])
+    .flatMap((one) => URL.parse(one) ?? [])
+}
+
+/**
+ * An address can carry data out. So only these are free: sites that the role or the brief lists, addresses that the
+ * owner wrote in the brief, and addresses that the chain has already fetched.
+ */
+export function addressLevel({ office, role, job }: Actor, url: URL): Level {
+  const subjects = siteSubjects(url)
+  const { goal, format = '', context = [], sources = [], checks = [] } = getJob(office, job.chain).request
+  const sites = sources.flatMap((source) => URL.parse(isAddress(source) ? source : `https://${source}`)?.host ?? [])
+  const inSources = sites.some((site) => subjects.includes(site))
+  const known =
+    addressesIn([goal, format, ...context, JSON.stringify(checks)]).some(
+      (owners) => owners.href.split('#')[0] === url.href,
+    ) || office.store.number('SELECT count(*) FROM fetched WHERE chain = ? AND url = ?', job.chain, url.href) > 0
+  const level = levelOf(
+    { permissions: role.permissions },
+    { ability: 'fetch', subjects, otherwise: known || inSources ? 'free' : 'approval' },
+  )
+  return sources.length > 0 && !inSources && !known ? stricter(level, 'approval') : level
+}
+
+/** An address on this machine or its network is reachable only if the personnel file names it outright. */
+export function mayBePrivate({ role }: Actor, url: URL): boolean {
+  return isNamed(role, 'fetch', siteSubjects(url))
+}
+
+export function rememberFetched({ office, job }: Actor, url: URL): void {
+  office.store.run('INSERT OR IGNORE INTO fetched (chain, url) VALUES (?, ?)', job.chain, url.href)
+}
