@@ -1,0 +1,98 @@
+import { Readable } from 'node:stream'
+import MailComposer from 'nodemailer/lib/mail-composer'
+import SMTPConnection from 'nodemailer/lib/smtp-connection'
+import { NotSent } from '../../office/approvals/action.ts'
+import { codeOf, messageOf } from '../../office/refusal.ts'
+import type { Email } from './email.ts'
+import { addressOf, nameOf, type Settings } from './settings.ts'
+
+interface Outgoing {
+  email: Email
+  recipients: string[]
+  /** Makes the Message-ID, by which the owner can look for a mail of unknown outcome. */
+  id: string
+  attachments: () => { filename: string; content: Buffer }[]
+}
+
+export interface Delivery {
+  messageId: string
+  accepted: string[]
+  rejected: string[]
+  response: string
+}
+
+/** Settles with the step's callback, or with the connection's failure if that comes first. */
+function step<T>(
+  connection: SMTPConnection,
+  start: (done: (error?: Error | null, value?: T) => void) => void,
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    connection.once('error', reject).once('end', () => reject(new Error('the server closed the connection')))
+    start((error, value) => (error ? reject(error) : resolve(value as T)))
+  })
+}
+
+export async function signIn({ smtp, user }: Settings, password: string | undefined): Promise<SMTPConnection> {
+  const { protocol, hostname, port } = new URL(smtp)
+  const secure = protocol === 'smtps:'
+  const local = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname)
+  const connection = new SMTPConnection({
+    host: hostname.replace(/^\[|\]$/g, ''),
+    port: Number(port) || (secure ? 465 : 587),
+    secure,
+    // Away from this machine, a password or a mail never travels without TLS.
+    requireTLS: !secure && !local,
+    ignoreTLS: !secure && local,
+    connectionTimeout: 20_000,
+    socketTimeout: 120_000,
+  })
+  connection.on('error', () => connection.close())
+  try {
+    await step(connection, (done) => connection.connect(done))
+    if (user) await step(connection, (done) => connection.login({ user, pass: password ?? '' }, done))
+    return connection
+  } catch (error) {
+    connection.close()
+    const what = codeOf(error) === 'EAUTH' ? 'refused the user name or password' : 'cannot be reached'
+    throw new Error(`The mail server ${hostname} ${what} (${messageOf(error)}).`, { cause: error })
+  }
+}
+
+function compose({ from }: Settings, { email, attachments }: Outgoing, messageId: string): Promise<Buffer> {
+  const box = (text: string): { name: string; address: string } => ({ name: nameOf(text), address: addressOf(text) })
+  const { to, cc = [], subject, text } = email
+  const mail = {
+    from: box(from),
+    to: to.map(box),
+    cc: cc.map(box),
+    subject,
+    text,
+    messageId,
+    attachments: attachments(),
+  }
+  return new MailComposer({ ...mail, disableFileAccess: true, disableUrlAccess: true }).compile().build()
+}
+
+/** A failure is certain until the whole message has been handed over, and after that only if the server says no. */
+export async function deliver(settings: Settings, password: string | undefined, outgoing: Outgoing): Promise<Delivery> {
+  const from = addressOf(settings.from)
+  const messageId = `<${outgoing.id}@${from.split('@')[1]}>`
+  let message: Readable | undefined
+  let connection: SMTPConnection | undefined
+  try {
+    const bytes = await compose(settings, outgoing, messageId)
+    const open = (connection = await signIn(settings, password))
+    const stream = (message = Readable.from([bytes], { objectMode: false }))
+    const envelope = { from, to: outgoing.recipients, size: bytes.length }
+    const sent = await step<Partial<Delivery>>(open, (done) => open.send(envelope, stream, done))
+    open.quit()
+    return { messageId, accepted: sent.accepted ?? [], rejected: sent.rejected ?? [], response: sent.response ?? '' }
+  } catch (error) {
+    const certain = !message?.readableEnded || ['EENVELOPE', 'EMESSAGE'].includes(codeOf(error) ?? '')
+    connection?.close()
+    if (certain) throw new NotSent(messageOf(error))
+    throw new Error(`The mail was handed over, but the server did not confirm it (${messageOf(error)}).`, {
+      cause: error,
+    })
+  }
+}

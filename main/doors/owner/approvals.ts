@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import { getApproval } from '../../office/approvals/approvals.ts'
+import { declineApproval, editApproval, settleApproval, signApproval } from '../../office/approvals/decisions.ts'
+import { approvalDetail, approvalView, listApprovals, openApprovals } from '../../office/approvals/views.ts'
+import { readCopy } from '../../office/files/copies.ts'
+import { prose } from '../../office/letters/letter.ts'
+import { byId, id, page, procedure, router } from './trpc.ts'
+
+/** How long signing waits for the outcome before it answers "sending". */
+const PATIENCE_MS = 3000
+
+const sha256 = z.hash('sha256')
+
+export const approvals = router({
+  /** Those that wait for the owner, a reviewer or a send. */
+  open: procedure.query(({ ctx }) => openApprovals(ctx.office)),
+  list: procedure.input(page.prefault({})).query(({ ctx, input }) => listApprovals(ctx.office, input)),
+  get: procedure.input(byId).query(({ ctx, input }) => approvalDetail(ctx.office, input.id)),
+  /** The frozen bytes of an attachment or page, in base64. */
+  file: procedure
+    .input(z.object({ sha256 }))
+    .query(({ ctx, input }) => readCopy(ctx.office, input.sha256).toString('base64')),
+  /** Replaces fields of the action without signing it. Returns the new hash. */
+  edit: procedure
+    .input(z.object({ id, hash: sha256, changes: z.record(z.string(), z.unknown()) }))
+    .mutation(({ ctx, input }) => editApproval(ctx.office, input.id, input.hash, input.changes)),
+  /** Signs what has this hash, and sends it at once. Also tries a failed one again. */
+  sign: procedure.input(z.object({ id, hash: sha256 })).mutation(async ({ ctx: { office }, input }) => {
+    await signApproval(office, input.id, input.hash)
+    const ended = (): boolean => getApproval(office, input.id).state !== 'sending'
+    await office.store.until(ended, AbortSignal.timeout(PATIENCE_MS)).catch(() => false)
+    return approvalView(office, getApproval(office, input.id))
+  }),
+  return: procedure
+    .input(z.object({ id, note: prose }))
+    .mutation(({ ctx, input }) => declineApproval(ctx.office, input.id, 'returned', input.note)),
+  /** Also gives up on a failed one. */
+  reject: procedure
+    .input(z.object({ id, note: prose.optional() }))
+    .mutation(({ ctx, input }) => declineApproval(ctx.office, input.id, 'rejected', input.note)),
+  /** Says whether a send of unknown outcome arrived. */
+  settle: procedure
+    .input(z.object({ id, arrived: z.boolean() }))
+    .mutation(({ ctx, input }) => settleApproval(ctx.office, input.id, input.arrived)),
+})

@@ -1,0 +1,99 @@
+import { setTimeout } from 'node:timers/promises'
+import { z } from 'zod'
+import { isIdle } from '../../office/jobs/jobs.ts'
+import { readLog, verifyLog } from '../../office/log/log.ts'
+import type { Office } from '../../office/office.ts'
+import { titleOf } from '../../office/roles/roles.ts'
+import { modelKeySource, setModelKey } from '../../office/settings/model.ts'
+import { changeSettings, settingsOf, settingsSchema } from '../../office/settings/settings.ts'
+import { id, page, procedure, router } from './trpc.ts'
+
+/** Changes that come closer together than this are told as one. */
+const GATHER_MS = 40
+
+async function* changesOf({ store }: Office, signal: AbortSignal | undefined): AsyncGenerator<string[]> {
+  const changed = new Set<string>()
+  const unwatch = store.watch((tables) => tables.forEach((table) => changed.add(table)))
+  try {
+    yield []
+    for (;;) {
+      await store.until(() => changed.size > 0, signal)
+      const tables = [...changed]
+      changed.clear()
+      yield tables
+      await setTimeout(GATHER_MS, undefined, { signal })
+    }
+  } finally {
+    unwatch()
+  }
+}
+
+export const office = router({
+  status: procedure.query(({ ctx: { office, host } }) => {
+    const count = (from: string): number => office.store.number(`SELECT count(*) FROM ${from}`)
+    return {
+      ...settingsOf(office),
+      folder: office.folder.root,
+      /** The address of the sample's shop, if this is the sample. */
+      sampleSite: host.sampleSite(),
+      roles: count('roles'),
+      /** Those that wait for the owner. */
+      approvals: count(`approvals WHERE state = 'waiting'`) + count('approvals WHERE needsOwner = 1'),
+      questions: count(`waits WHERE kind = 'answer' AND open = 1`),
+      /** Jobs that failed or were contradicted. */
+      problems: count('jobs WHERE needsOwner = 1'),
+      unreadLetters: count(`letters WHERE recipient = 'owner' AND state = 'inbox'`),
+      working: count('runs WHERE endedAt IS NULL'),
+    }
+  }),
+  /** Emits an empty list at once, then the names of the tables that have changed. */
+  changes: procedure.subscription(({ ctx, signal }) => changesOf(ctx.office, signal)),
+  /** Answers true once nothing is queued, running, sending or being checked, or false at the time-out. */
+  idle: procedure
+    .input(
+      z.object({
+        timeoutMs: z
+          .int()
+          .min(0)
+          .max(2 ** 31 - 1)
+          .optional(),
+      }),
+    )
+    .query(({ ctx: { office }, input, signal }) => {
+      const limits = [signal, input.timeoutMs === undefined ? undefined : AbortSignal.timeout(input.timeoutMs)]
+      return office.store
+        .until(() => isIdle(office), AbortSignal.any(limits.filter((limit) => limit !== undefined)))
+        .catch(() => false)
+    }),
+  openSample: procedure
+    .input(z.object({ runtime: id.optional() }))
+    .mutation(({ ctx, input }) => ctx.host.openSample(input.runtime)),
+  stop: procedure.mutation(({ ctx }) => ctx.host.stop()),
+})
+
+export const settings = router({
+  get: procedure.query(({ ctx: { office } }) => ({ ...settingsOf(office), modelKey: modelKeySource(office) })),
+  /** `paused` is "Pause everyone". */
+  change: procedure.input(settingsSchema.partial()).mutation(({ ctx, input }) => changeSettings(ctx.office, input)),
+  /** An empty key removes it. */
+  setModelKey: procedure
+    .input(
+      z.object({
+        key: z
+          .string()
+          .trim()
+          .max(1000)
+          .regex(/^[!-~]*$/, 'a key has no spaces or accents'),
+      }),
+    )
+    .mutation(({ ctx, input }) => setModelKey(ctx.office, input.key)),
+})
+
+export const log = router({
+  list: procedure
+    .input(page.extend({ job: id.optional() }))
+    .query(({ ctx: { office }, input }) =>
+      readLog(office, input).map((line) => ({ ...line, actorTitle: titleOf(office, line.actor) })),
+    ),
+  verify: procedure.mutation(({ ctx }) => verifyLog(ctx.office)),
+})

@@ -1,0 +1,15 @@
+import { z } from 'zod'
+import { getJob } from '../../office/jobs/jobs.ts'
+import { recheckToday, today } from '../../office/overview/today.ts'
+import { recheck } from '../../office/overview/verify.ts'
+import { id, procedure, router } from './trpc.ts'
+
+export const overview = router({
+  today: procedure.query(({ ctx }) => today(ctx.office)),
+  /** Checks one job again, or every job on the report. */
+  recheck: procedure
+    .input(z.object({ job: id.optional() }))
+    .mutation(({ ctx: { office }, input }) =>
+      input.job ? recheck(office, getJob(office, input.job)) : recheckToday(office),
+    ),
+})

@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { ensureProject, listProjects } from '../../office/projects/projects.ts'
+import { Refusal } from '../../office/refusal.ts'
+import { importRoles } from '../../office/roles/import.ts'
+import { personnelFileSchema, slug } from '../../office/roles/personnelFile.ts'
+import { findRole, removeRole, roleNamed, saveRole } from '../../office/roles/roles.ts'
+import { roleViews } from '../../office/roles/views.ts'
+import { byId, id, procedure, router } from './trpc.ts'
+
+export const roles = router({
+  list: procedure.query(({ ctx }) => roleViews(ctx.office)),
+  /** The whole personnel file. */
+  get: procedure.input(byId).query(({ ctx, input }) => roleNamed(ctx.office, input.id)),
+  runtimes: procedure.query(({ ctx }) => ctx.office.runtimes.map(({ name, title }) => ({ name, title }))),
+  /** With an id it replaces that role's file; without one it hires. Returns the role's id. */
+  save: procedure
+    .input(z.object({ id: id.optional(), file: personnelFileSchema }))
+    .mutation(({ ctx: { office }, input }) => {
+      const namesake = input.id ? undefined : findRole(office, slug(input.file.name))
+      if (namesake) throw new Refusal(`The office already has a role called ${namesake.title}. Choose another name.`)
+      return saveRole(office, input.file, input.id && roleNamed(office, input.id).id).id
+    }),
+  remove: procedure.input(byId).mutation(({ ctx, input }) => removeRole(ctx.office, input.id)),
+  /** A source is a path on this machine, or the name of a dropped file with its text. */
+  import: procedure
+    .input(
+      z.object({
+        sources: z
+          .array(
+            z.object({
+              path: z.string().min(1),
+              text: z
+                .string()
+                .max(1 << 20)
+                .optional(),
+            }),
+          )
+          .max(5000),
+        trust: z.boolean().optional(),
+        replace: z.boolean().optional(),
+      }),
+    )
+    .mutation(({ ctx, input }) => importRoles(ctx.office, input.sources, input)),
+})
+
+export const projects = router({
+  list: procedure.query(({ ctx }) => listProjects(ctx.office)),
+  add: procedure.input(z.object({ name: id.transform(slug).pipe(id) })).mutation(({ ctx, input }) => {
+    ensureProject(ctx.office, input.name)
+    return input.name
+  }),
+})

@@ -1,0 +1,26 @@
+import { approvals } from './approvals.ts'
+import { connections } from './connections.ts'
+import { jobs } from './jobs.ts'
+import { drafts, letters, questions } from './letters.ts'
+import { log, office, settings } from './office.ts'
+import { overview } from './overview.ts'
+import { projects, roles } from './roles.ts'
+import { router } from './trpc.ts'
+
+/** All that the owner can do, from the screens or the command. */
+export const ownerRouter = router({
+  office,
+  settings,
+  roles,
+  projects,
+  drafts,
+  jobs,
+  letters,
+  questions,
+  approvals,
+  connections,
+  overview,
+  log,
+})
+
+export type OwnerRouter = typeof ownerRouter

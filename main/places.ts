@@ -1,0 +1,16 @@
+import { basename, dirname, join } from 'node:path'
+
+/** This file runs as main/places.ts in tests, and from dist/main/ once built. */
+const above = dirname(import.meta.dirname)
+const root = basename(above) === 'dist' ? dirname(above) : above
+
+export const screens = join(root, 'dist', 'renderer')
+
+/** One of the programs that main/build.ts makes. */
+export function bundle(name: string): string {
+  return join(root, 'dist', 'main', `${name}.js`)
+}
+
+export function resource(name: string): string {
+  return join(root, 'resources', name)
+}

@@ -1,0 +1,57 @@
+import { readFileSync } from 'node:fs'
+import { request } from 'node:http'
+import { json } from 'node:stream/consumers'
+import type { Briefing } from '../office/runs/briefing.ts'
+import type { EmittedStep } from '../office/runs/steps.ts'
+
+/** The office refused a tool call. The message says why, and what to do instead. */
+export class ToolError extends Error {}
+
+function fromRun(name: string): string {
+  const value = process.env[name]
+  if (!value) throw new ToolError(`This works only inside a run: ${name} is not set.`)
+  return value
+}
+
+export function doorUrl(path: string): string {
+  return new URL(path, fromRun('COUNTERSIGN_URL')).href
+}
+
+export function doorToken(): string {
+  return fromRun('COUNTERSIGN_TOKEN')
+}
+
+export function readBriefing(): Briefing {
+  return JSON.parse(readFileSync(fromRun('COUNTERSIGN_BRIEF'), 'utf8')) as Briefing
+}
+
+// node:http, because loading fetch would take longer than the call.
+function post<Answer>(path: string, body: unknown): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const headers = { authorization: `Bearer ${doorToken()}`, 'content-type': 'application/json' }
+    request(doorUrl(path), { method: 'POST', headers }, (response) => {
+      json(response).then((answer) => {
+        if (response.statusCode === 200) resolve(answer as Answer)
+        else reject(new ToolError((answer as { error: { message: string } }).error.message))
+      }, reject)
+    })
+      .on('error', reject)
+      .end(JSON.stringify(body))
+  })
+}
+
+export async function useTool<Result = Record<string, unknown>>(name: string, input: unknown): Promise<Result> {
+  type Answer = { result: { isError?: true; content: [{ text: string }]; structuredContent: Result } }
+  const { result } = await post<Answer>('/mcp', {
+    jsonrpc: '2.0',
+    id: 1,
+    method: 'tools/call',
+    params: { name, arguments: input },
+  })
+  if (result.isError) throw new ToolError(result.content[0].text)
+  return result.structuredContent
+}
+
+export async function emit(...steps: EmittedStep[]): Promise<void> {
+  await post('/steps', steps)
+}
