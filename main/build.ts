@@ -8,6 +8,9 @@ const root = join(import.meta.dirname, '..')
 /** Each is started as `node dist/main/NAME.js`. */
 const programs = {
   cli: 'main/cli/main.ts',
+  agent: 'main/runtimes/claude-api/main.ts',
+  script: 'main/runtimes/script/main.ts',
+  reaper: 'main/office/runs/reaper.ts',
 }
 
 rmSync(join(root, 'dist/main'), { recursive: true, force: true })

@@ -1,4 +1,37 @@
-import { Command } from 'commander'
+import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
+import { addApprovalCommands } from './approvals.ts'
+import { fail } from './command.ts'
+import { addConnectionCommands } from './connections.ts'
+import { addJobCommands } from './jobs.ts'
+import { addOfficeCommands } from './office.ts'
+import { addOverviewCommands } from './overview.ts'
+import { addRoleCommands } from './roles.ts'
+import { addToolCommand } from './tool.ts'
 
-await new Command('countersign').version(manifest.version).parseAsync()
+const program = new Command('countersign')
+  .description('An office of AI employees. Nothing leaves without your signature, and done means checked.')
+  .version(manifest.version)
+  .option('--office <dir>', "the office's folder (default: COUNTERSIGN_OFFICE, else ~/Countersign)")
+  .option('--json', 'print one JSON value and nothing else')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride()
+
+addOfficeCommands(program)
+addRoleCommands(program)
+addJobCommands(program)
+addConnectionCommands(program)
+addApprovalCommands(program)
+addOverviewCommands(program)
+addToolCommand(program)
+
+// A reader such as `head` may stop listening.
+process.stdout.on('error', () => {})
+
+try {
+  await program.parseAsync()
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2
+  else fail(error instanceof Error ? error.message : String(error))
+}
+process.stdout.write('', () => process.exit())

@@ -1,0 +1,141 @@
+import { Argument, type Command } from 'commander'
+import type { Preview } from '../office/approvals/preview.ts'
+import type { ApprovalDetail } from '../office/approvals/views.ts'
+import { everyPage, parseJson, table, withOffice } from './command.ts'
+
+const SIGNS = { added: '+ ', removed: '- ', same: '  ', gap: '  …' }
+
+function previewLines(preview: Preview): string[] {
+  switch (preview.kind) {
+    case 'email': {
+      const { from, to, cc, bcc, subject, text, attachments } = preview
+      const head = {
+        From: [from],
+        To: to,
+        Cc: cc,
+        Bcc: bcc,
+        Subject: [subject],
+        Attached: attachments.map((file) => file.name),
+      }
+      return [
+        ...Object.entries(head).flatMap(([label, values]) =>
+          values.length > 0 ? `${label}: ${values.join(', ')}` : [],
+        ),
+        '',
+        text,
+      ]
+    }
+    case 'files':
+      return preview.files.flatMap(({ name, status, lines = [] }) => [
+        `${name} (${status})`,
+        ...lines.map((line) => `  ${SIGNS[line.change]}${line.text}`),
+      ])
+    case 'fields':
+      return preview.fields.map(({ label, value }) => `${label}: ${value}`)
+  }
+}
+
+export function describeApproval({
+  title,
+  state,
+  roleTitle,
+  why,
+  review,
+  note,
+  receipt,
+  preview,
+}: ApprovalDetail): string {
+  const reviewed = review
+    ? `${review.byTitle}: ${review.ok ? 'no objections' : review.problems.join(' ')}`
+    : 'Not reviewed'
+  return [
+    [`${title} (${state})`, `${roleTitle}: ${why}`, reviewed, note, receipt?.text].filter(Boolean).join('\n'),
+    '',
+    ...previewLines(preview),
+  ].join('\n')
+}
+
+export function addApprovalCommands(program: Command): void {
+  const approval = program.command('approval').description('sign, send back or reject what roles propose')
+
+  approval
+    .command('list')
+    .description('list the approvals in every state')
+    .action(
+      withOffice(async (api) => {
+        const all = await everyPage((page) => api.approvals.list.query(page))
+        return {
+          json: all,
+          text: table(
+            all.map((one) => [one.id, one.role, one.state, one.title]),
+            'No approvals yet.',
+          ),
+        }
+      }),
+    )
+
+  approval
+    .command('show <id>')
+    .description('show exactly what would go out')
+    .action(
+      withOffice(async (api, { args: [id = ''] }) => {
+        const found = await api.approvals.get.query({ id })
+        return { json: found, text: describeApproval(found) }
+      }),
+    )
+
+  approval
+    .command('approve <id>')
+    .description('sign it, and send it at once')
+    .option('--edit <json>', 'fields of the action to replace first', parseJson)
+    .option('--hash <hash>', 'sign only if it is still what "approval show --json" gave')
+    .action(
+      withOffice<{ edit?: Record<string, unknown>; hash?: string }>(async (api, { args: [id = ''], options }) => {
+        const seen = options.hash ?? (await api.approvals.get.query({ id })).hash
+        const hash = options.edit ? await api.approvals.edit.mutate({ id, hash: seen, changes: options.edit }) : seen
+        const signed = await api.approvals.sign.mutate({ id, hash })
+        const { state, note, receipt } = signed
+        if (state === 'sent' || state === 'sending')
+          return { json: signed, text: receipt?.text ?? 'Signed. It is still being sent.' }
+        return {
+          json: signed,
+          text: '',
+          failure: `${state === 'failed' ? 'It was not sent.' : 'It may or may not have been sent.'} ${note}`,
+        }
+      }),
+    )
+
+  approval
+    .command('return <id>')
+    .description('send it back to its role')
+    .requiredOption('--note <text>', 'what to change')
+    .action(
+      withOffice<{ note: string }>(async (api, { args: [id = ''], options: { note } }) => {
+        await api.approvals.return.mutate({ id, note })
+        return { json: await api.approvals.get.query({ id }), text: 'Sent back.' }
+      }),
+    )
+
+  approval
+    .command('reject <id>')
+    .description('reject it')
+    .option('--note <text>', 'why')
+    .action(
+      withOffice<{ note?: string }>(async (api, { args: [id = ''], options: { note } }) => {
+        await api.approvals.reject.mutate({ id, note })
+        return { json: await api.approvals.get.query({ id }), text: 'Rejected.' }
+      }),
+    )
+
+  approval
+    .command('settle <id>')
+    .description('say whether a send of unknown outcome arrived')
+    .addArgument(new Argument('<outcome>').choices(['arrived', 'lost']))
+    .action(
+      withOffice(async (api, { args: [id = '', outcome] }) => {
+        await api.approvals.settle.mutate({ id, arrived: outcome === 'arrived' })
+        const text = outcome === 'arrived' ? 'Recorded as sent.' : 'Recorded as not sent. Approve it again to send it.'
+        return { json: await api.approvals.get.query({ id }), text }
+      }),
+    )
+}

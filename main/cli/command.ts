@@ -1,0 +1,96 @@
+import { InvalidArgumentError, type Command } from 'commander'
+import type { Attached } from './connect.ts'
+
+/** What a command prints: `json` with --json, else `text`. With `failure` it exits 1, after printing. */
+export interface Output {
+  json: unknown
+  text: string
+  failure?: string | undefined
+}
+
+export interface Invocation<Options> {
+  args: string[]
+  options: Options & { office?: string; json?: boolean }
+}
+
+export function print({ json, text, failure }: Output, asJson: boolean | undefined): void {
+  const printed = asJson ? JSON.stringify(json) : inert(text)
+  if (printed) process.stdout.write(`${printed}\n`)
+  if (failure) fail(failure)
+}
+
+export function fail(cause: string): void {
+  process.stderr.write(`${inert(cause)}\n`)
+  process.exitCode = 1
+}
+
+/** What agents wrote stays text: it cannot move the cursor, or turn a line around. */
+export function inert(text: string): string {
+  return text.replaceAll(/(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
+}
+
+export function action<Options>(
+  work: (invocation: Invocation<Options>) => Promise<Output | undefined>,
+): (this: Command) => Promise<void> {
+  return async function () {
+    const options = this.optsWithGlobals() as Invocation<Options>['options']
+    const output = await work({ args: this.args, options })
+    if (output) print(output, options.json)
+  }
+}
+
+/** For a command that needs the office. It is started in the background if it is not running. */
+export function withOffice<Options>(
+  work: (api: Attached['api'], invocation: Invocation<Options>) => Promise<Output>,
+): (this: Command) => Promise<void> {
+  return action<Options>(async (invocation) => {
+    const { connect, officeFolder } = await import('./connect.ts')
+    const { api, lost } = await connect(officeFolder(invocation.options.office))
+    const gone = lost.then(() => Promise.reject(new Error('The office ended before it answered.')))
+    return Promise.race([work(api, invocation), gone])
+  })
+}
+
+/** Every row of a list that comes in pages, oldest first. */
+export async function everyPage<Row extends { seq: number }>(
+  page: (input: { before?: number; limit: number }) => Promise<Row[]>,
+): Promise<Row[]> {
+  const limit = 5000
+  const rows: Row[] = []
+  for (let next = await page({ limit }); rows.push(...next), next.length === limit;)
+    next = await page({ before: next.at(-1)?.seq, limit })
+  return rows.toReversed()
+}
+
+export function table(rows: string[][], ifEmpty: string): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  )
+  return (
+    rows
+      .map((row) =>
+        row
+          .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+          .join('  ')
+          .trimEnd(),
+      )
+      .join('\n') || ifEmpty
+  )
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch (error) {
+    throw new InvalidArgumentError(`It is not valid JSON (${(error as Error).message}).`)
+  }
+}
+
+export function parseNumber(text: string): number {
+  if (!/^\d+(?:\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number.')
+  return Number(text)
+}
+
+export function collect<T>(parse: (text: string) => T): (text: string, earlier?: T[]) => T[] {
+  return (text, earlier = []) => [...earlier, parse(text)]
+}

@@ -1,0 +1,75 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
+import { email } from './connectors/email/email.ts'
+import { folder } from './connectors/folder.ts'
+import { agentDoor } from './doors/agent/door.ts'
+import { listen, shut } from './doors/http.ts'
+import { openOwnerDoor } from './doors/owner/door.ts'
+import { keyFromFile } from './office/connections/secrets.ts'
+import type { Office } from './office/office.ts'
+import { openOffice } from './office/open.ts'
+import { bundle, screens, resource } from './places.ts'
+import { claudeApi } from './runtimes/claude-api/runtime.ts'
+import { command } from './runtimes/command.ts'
+import { script } from './runtimes/script/runtime.ts'
+import { Sample } from './sample/sample.ts'
+
+export interface Served {
+  office: Office
+  port: number
+  token: string
+  stop(): Promise<void>
+  closed: Promise<void>
+}
+
+export interface ServeOptions {
+  port?: number | undefined
+  agentPort?: number | undefined
+  env?: NodeJS.ProcessEnv
+}
+
+/** Runs the office in a folder, with its runtimes, connectors and doors. */
+export async function serveOffice(
+  path: string,
+  { port, agentPort, env = process.env }: ServeOptions = {},
+): Promise<Served> {
+  const keyFile =
+    env.COUNTERSIGN_KEY_FILE ??
+    join(env.XDG_CONFIG_HOME ?? env.APPDATA ?? join(env.HOME ?? homedir(), '.config'), 'countersign', 'key')
+  await using parts = new AsyncDisposableStack()
+
+  const agents = parts.adopt(createServer(), shut)
+  const opened = openOffice(path, {
+    runtimes: [claudeApi(bundle('agent')), command, script(bundle('script'))],
+    connectors: [email, folder],
+    agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
+    command: [process.execPath, bundle('cli')],
+    reaper: [process.execPath, bundle('reaper')],
+    key: () => keyFromFile(keyFile),
+    env,
+  })
+  const { office } = parts.adopt(opened, () => opened.close())
+  agents.on('request', agentDoor(office))
+
+  const sample = new Sample(office, resource('sample'))
+  parts.defer(() => sample.close())
+  await sample.resume()
+
+  const stopping = Promise.withResolvers<void>()
+  const stop = (): Promise<void> => (stopping.resolve(), stopped)
+  const host = { stop, openSample: (runtime?: string) => sample.furnish(runtime), sampleSite: () => sample.site }
+  const door = await openOwnerDoor(office, host, screens, port)
+  const address = { port: door.port, token: door.token }
+  writeFileSync(`${office.folder.door}.new`, JSON.stringify({ pid: process.pid, ...address }), { mode: 0o600 })
+  renameSync(`${office.folder.door}.new`, office.folder.door)
+  parts.defer(() => rmSync(office.folder.door, { force: true }))
+
+  const running = parts.move()
+  const stopped: Promise<void> = stopping.promise.then(() => running.disposeAsync())
+  // The owner door closes last, so that whoever asked for the stop hears that it is done.
+  const closed = stopped.finally(() => setImmediate().then(() => door.close()))
+  return { office, ...address, closed, stop: () => stop().then(() => closed) }
+}
