@@ -47,7 +47,7 @@ test.for([
   ['with markup and dollar signs', 'Change "free delivery" to "<b>P&P</b> for $1 $&" everywhere'],
   ['that holds the old one', 'Please replace “free delivery” with “free delivery on Fridays”.'],
   ['with no quotation marks', 'replace €1,890 with €1,960 everywhere'],
-  ['that is a piece of other words', "Change 'ake' to 'ayke' everywhere"],
+  ['that is a piece of other words', "Change 'ask' to 'arsk' everywhere"],
 ])('the story works for a wording %s', async ([, goal]) => {
   const office = await startOffice({ sample: true })
   const job = await tellTheStory(office, goal)
