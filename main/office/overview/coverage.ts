@@ -1,4 +1,4 @@
-import type { Finding } from './checks/check.ts'
+import type { Result } from './checks/check.ts'
 import { normalise, occurrences } from './text.ts'
 
 const NUMBER_WORDS =
@@ -47,7 +47,7 @@ function withoutMentions(sentence: string, spelling: string): string {
  * Why a check that passed does not verify the sentence, or nothing if it does. The sentence must name something that
  * the check covers, and nothing that it does not: a true but trivial check must not verify a big claim.
  */
-export function coverageGap(sentence: string, { covers, exhaustive }: Finding): string | undefined {
+export function coverageGap(sentence: string, { covers, exhaustive }: Result): string | undefined {
   const spellings = new Set(covers.flatMap((subject) => (typeof subject === 'string' ? spellingsOf(subject) : [])))
   const rest = [...spellings].toSorted((a, b) => b.length - a.length).reduce(withoutMentions, normalise(sentence))
   const stray = rest.match(NAMES)?.find((name) => /[\p{L}\p{N}]/u.test(name))

@@ -1,20 +1,47 @@
+import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
-import { listRoles } from '../roles/roles.ts'
+import { now } from '../store/store.ts'
 
 /** Something about the office itself that the owner should know. */
-export interface HouseFinding {
+export interface Finding {
+  /** Names what was found: the same key is told once, also after the owner has cleared it. */
+  key: string
   kind: string
   text: string
-  role?: string
-  job?: string
+  role?: string | undefined
+  job?: string | undefined
 }
 
-export function houseFindings(office: Office): HouseFinding[] {
-  return listRoles(office)
-    .filter((role) => role.sandbox === 'none')
-    .map(({ id, title }) => ({
-      kind: 'unrestricted',
-      role: id,
-      text: `${title} (${id}) is unrestricted: it runs with no sandbox, so it can do whatever you can on this computer.`,
-    }))
+/** Puts a finding on Today until the owner clears it. `by` is "office" or a role's id. Says whether it is new. */
+export function raiseFinding(office: Office, finding: Finding, by = 'office'): boolean {
+  return office.store.transaction(() => {
+    if (!store(office, finding, null)) return false
+    log(office, { actor: by, kind: 'finding', text: finding.text, job: finding.job })
+    return true
+  })
+}
+
+export function clearFinding(office: Office, finding: Finding): void {
+  office.store.transaction(() => {
+    if (!store(office, finding, now()))
+      office.store.run('UPDATE findings SET clearedAt = ? WHERE key = ?', now(), finding.key)
+    log(office, { actor: 'owner', kind: 'dismissed', text: `Cleared: ${finding.text}`, job: finding.job })
+  })
+}
+
+function store(office: Office, { key, kind, text, role, job }: Finding, clearedAt: string | null): boolean {
+  const values = [key, kind, office.secrets.redact(text), role, job, now(), clearedAt]
+  const sql = 'INSERT OR IGNORE INTO findings (key, kind, text, role, job, at, clearedAt) VALUES (?, ?, ?, ?, ?, ?, ?)'
+  return office.store.run(sql, ...values) > 0
+}
+
+/** Those that were raised and are not cleared, newest first. */
+export function raisedFindings({ store }: Office): Finding[] {
+  return store
+    .all<Finding>('SELECT key, kind, text, role, job FROM findings WHERE clearedAt IS NULL ORDER BY seq DESC')
+    .map((row) => ({ ...row, role: row.role ?? undefined, job: row.job ?? undefined }))
+}
+
+export function isCleared({ store }: Office, key: string): boolean {
+  return store.number('SELECT count(*) FROM findings WHERE key = ? AND clearedAt IS NOT NULL', key) > 0
 }

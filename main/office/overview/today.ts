@@ -7,7 +7,8 @@ import type { Office } from '../office.ts'
 import { inMs, now } from '../store/store.ts'
 import { plural } from '../wording.ts'
 import { tally, type Verdict } from './claims.ts'
-import { houseFindings, type HouseFinding } from './findings.ts'
+import type { Finding } from './findings.ts'
+import { houseFindings } from './house.ts'
 import { recheck } from './verify.ts'
 
 const PERIOD_MS = 24 * 3_600_000
@@ -26,7 +27,7 @@ export interface Today {
   stuck: Item<'failed' | 'breaker', { detail: JobView }>[]
   /** Problems first, then newest first. A contradicted job is here only once the owner has left it as it is. */
   done: Item<Verdict, { detail: JobView }>[]
-  findings: HouseFinding[]
+  findings: Finding[]
   /** The claims of the contradicted and the done jobs. */
   tally: Record<Verdict, number>
 }

@@ -110,5 +110,11 @@ export const migrations: readonly string[] = [
     withdrawn JSON TEXT, checkedAt TEXT NOT NULL
   );
   CREATE INDEX claims_report ON claims (report);
+
+  CREATE TABLE findings (
+    seq INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, text TEXT NOT NULL,
+    role TEXT, job TEXT, at TEXT NOT NULL, clearedAt TEXT
+  );
+  CREATE INDEX findings_open ON findings (seq) WHERE clearedAt IS NULL;
   `,
 ]

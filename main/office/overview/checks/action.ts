@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { actionKindOf } from '../../approvals/action.ts'
 import { approvalTitle, standings, type Approval } from '../../approvals/approvals.ts'
-import type { CheckKind, Finding } from './check.ts'
+import type { CheckKind, Result } from './check.ts'
 
 const schema = z.strictObject({ kind: z.literal('action'), approval: z.string().min(1).max(200) })
 
@@ -16,7 +16,7 @@ export const action = {
       check.approval,
       job.chain,
     )
-    const finding = (outcome: Finding['outcome'], summary: string): Finding => ({
+    const finding = (outcome: Result['outcome'], summary: string): Result => ({
       outcome,
       summary,
       sources: [],

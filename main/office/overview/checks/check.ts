@@ -15,7 +15,7 @@ export interface Source {
   excerpts?: Excerpt[]
 }
 
-export interface Finding {
+export interface Result {
   /** "unchecked" means that the office could not look, which is no evidence either way. */
   outcome: Outcome
   /** What was found, in one line for the owner. */
@@ -31,7 +31,7 @@ export interface CheckKind<Check> {
   schema: z.ZodType<Check>
   /** What a pass means, in the owner's words. */
   statement(check: Check): string
-  run(check: Check, actor: Actor): Promise<Finding>
+  run(check: Check, actor: Actor): Promise<Result>
 }
 
 export const wording = z

@@ -2,12 +2,13 @@ import { z } from 'zod'
 import { messageOf } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { action } from './action.ts'
-import type { CheckKind, Finding } from './check.ts'
+import type { CheckKind, Result } from './check.ts'
 import { file } from './file.ts'
+import { quote } from './quote.ts'
 import { search } from './search.ts'
 import { url } from './url.ts'
 
-const kinds = { url, file, search, action }
+const kinds = { url, file, search, quote, action }
 
 type Schema = (typeof kinds)[keyof typeof kinds]['schema']
 
@@ -27,8 +28,8 @@ export function statementOf(check: Check): string {
 }
 
 /** Never throws: a check that cannot run is no evidence either way. */
-export async function runCheck(check: Check, actor: Actor): Promise<Finding> {
-  const unchecked = (summary: string): Finding => ({ outcome: 'unchecked', summary, sources: [], covers: [] })
+export async function runCheck(check: Check, actor: Actor): Promise<Result> {
+  const unchecked = (summary: string): Result => ({ outcome: 'unchecked', summary, sources: [], covers: [] })
   if (('urls' in check && check.urls.length === 0) || ('paths' in check && check.paths.length === 0)) {
     return unchecked('The check names nothing to look at')
   }

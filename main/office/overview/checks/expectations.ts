@@ -2,7 +2,7 @@ import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { listSome, plural } from '../../wording.ts'
 import { excerptAt, leftovers, normalise, occurrences } from '../text.ts'
-import { wording, type Finding, type Source } from './check.ts'
+import { wording, type Result, type Source } from './check.ts'
 
 /** What the text of each page or file is held against. */
 export const expectationFields = {
@@ -69,7 +69,7 @@ export function expectationWords({ contains, count, absent, replacedBy }: Expect
 }
 
 /** One source that disagrees contradicts; one that could not be seen leaves the whole unchecked. */
-export function conclude(sources: Examined[], noun: string, wanted: Expectations): Finding {
+export function conclude(sources: Examined[], noun: string, wanted: Expectations): Result {
   const { contains, count, absent, replacedBy } = wanted
   const all = plural(sources.length, noun)
   const failed = sources.filter((source) => source.outcome === 'failed')
@@ -86,7 +86,7 @@ export function conclude(sources: Examined[], noun: string, wanted: Expectations
       ),
       5,
     )
-  const finding = (outcome: Finding['outcome'], summary: string): Finding => ({
+  const finding = (outcome: Result['outcome'], summary: string): Result => ({
     outcome,
     summary,
     sources: ordered,

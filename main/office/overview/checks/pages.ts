@@ -5,7 +5,7 @@ import type { Actor } from '../../tools/tool.ts'
 import { parseAddress } from '../../web/addresses.ts'
 import { download, type Download } from '../../web/download.ts'
 import { readHtml } from '../../web/html.ts'
-import type { Finding } from './check.ts'
+import type { Result } from './check.ts'
 import { asksForText, conclude, examine, type Examined } from './expectations.ts'
 import type { UrlCheck } from './url.ts'
 
@@ -14,7 +14,7 @@ const MOST_PAGES = 2000
 const NOT_A_PAGE = /\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|js|zip|gz|mp[34]|webm|woff2?|pdf)$/i
 
 /** Fetches the pages of a check and, for a whole site, those that its sitemap and links lead to. */
-export async function checkPages(check: UrlCheck, actor: Actor): Promise<Finding> {
+export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result> {
   const queue = new PQueue({ concurrency: AT_ONCE })
   const pages = new Map<string, Examined | undefined>()
   let cutShort = false

@@ -3,10 +3,12 @@ import { listSome } from '../../wording.ts'
 import type { CheckKind } from './check.ts'
 import { expectationFields, expectationWords, requireCompanions } from './expectations.ts'
 
+export const address = z.url({ protocol: /^https?$/ }).max(4096)
+
 const schema = z
   .strictObject({
     kind: z.literal('url'),
-    urls: z.array(z.url({ protocol: /^https?$/ }).max(4096)).max(1000),
+    urls: z.array(address).max(1000),
     wholeSite: z.boolean().optional().describe('Also every page that these link to. Needed to claim "everywhere"'),
     ...expectationFields,
   })
