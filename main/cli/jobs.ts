@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { JobView } from '../office/jobs/views.ts'
 import type { Check } from '../office/overview/checks/checks.ts'
-import { collect, everyPage, parseJson, table, withOffice } from './command.ts'
+import { collect, everyPage, parseJson, parseNumber, table, withOffice } from './command.ts'
 
 interface BriefOptions {
   goal?: string
@@ -13,6 +13,7 @@ interface BriefOptions {
   format?: string
   limits?: string
   project?: string
+  budgetUsd?: number
   context?: string[]
 }
 
@@ -40,6 +41,7 @@ export function addJobCommands(program: Command): void {
     .option('--project <name>', 'the project to work in')
     .option('--context <link>', 'a path or an address that the job may read (repeatable)', collect(String))
     .option('--check <json>', 'a "done when" check (repeatable)', collect(parseJson))
+    .option('--budget-usd <dollars>', 'the most that the whole job may spend', parseNumber)
     .option('--key <key>', 'the same key never starts a second job')
     .hook('preAction', (command) => {
       const { goal, file } = command.opts<BriefOptions>()

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { addApprovalCommands } from './approvals.ts'
+import { addBudgetCommand } from './budgets.ts'
 import { fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
 import { addJobCommands } from './jobs.ts'
@@ -23,6 +24,7 @@ addJobCommands(program)
 addConnectionCommands(program)
 addApprovalCommands(program)
 addOverviewCommands(program)
+addBudgetCommand(program)
 addToolCommand(program)
 
 // A reader such as `head` may stop listening.

@@ -3,6 +3,7 @@ import { mkdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
+import { watchBudgets } from './budgets/reserve.ts'
 import { Secrets } from './connections/secrets.ts'
 import { Folder } from './folder.ts'
 import { watchDeadlines } from './jobs/deadlines.ts'
@@ -56,6 +57,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   const runs = new Runs(office)
   recover(office)
   const stopDeadlines = watchDeadlines(office)
+  watchBudgets(office)
   runs.open()
   return {
     office,

@@ -2,7 +2,8 @@ import { createParser } from 'eventsource-parser'
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { EnvHttpProxyAgent, request as send } from 'undici'
 import { z } from 'zod'
-import { recordUsage } from '../../office/budgets/usage.ts'
+import type { Tokens } from '../../office/budgets/prices.ts'
+import { reserve } from '../../office/budgets/reserve.ts'
 import type { Office } from '../../office/office.ts'
 import { codeOf, messageOf, parseOrRefuse } from '../../office/refusal.ts'
 import { roleNamed } from '../../office/roles/roles.ts'
@@ -40,7 +41,27 @@ export async function forwardToModel(
   const role = roleNamed(office, run.role)
   if (!runtimeOf(office, role).usesModel)
     throw new HttpError(403, `${role.title}'s runtime does not use the owner's model key.`)
-  const { model } = parseOrRefuse(requestSchema, given, 'The model request')
+  const { model, max_tokens: maxOutput } = parseOrRefuse(requestSchema, given, 'The model request')
+  const body = JSON.stringify(given)
+  const record = await reserve(office, run, { model, bytes: Buffer.byteLength(body), maxOutput })
+  const used = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
+  try {
+    await relay(office, run, request, response, body, used)
+  } finally {
+    record(used)
+  }
+  response.end()
+}
+
+/** Fills in `used` as the answer passes, so that a stream that breaks off is still counted. */
+async function relay(
+  office: Office,
+  run: Run,
+  request: IncomingMessage,
+  response: ServerResponse,
+  body: string,
+  used: Tokens,
+): Promise<void> {
   const { baseUrl, key } = modelAccess(office)
   const hungUp = new AbortController()
   response.on('close', () => response.writableEnded || hungUp.abort())
@@ -54,42 +75,35 @@ export async function forwardToModel(
       'content-type': 'application/json',
       ...(key && { 'x-api-key': key }),
     },
-    body: JSON.stringify(given),
+    body,
   }).catch((error: unknown) => {
     throw new HttpError(502, `The model at ${baseUrl} cannot be reached (${codeOf(error) ?? messageOf(error)}).`)
   })
   response.writeHead(upstream.statusCode, pick(upstream.headers, PASSED_BACK))
   // An error may echo the key.
-  if (upstream.statusCode >= 300) return void response.end(office.secrets.redact(await upstream.body.text()))
+  if (upstream.statusCode >= 300) return void response.write(office.secrets.redact(await upstream.body.text()))
 
-  const tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
   const note = (json: string): void => {
     if (!json.includes('"usage"')) return
     const carrier = carrierSchema.safeParse(JSON.parse(json)).data
     const usage = carrier?.usage ?? carrier?.message?.usage
     // Each figure in a stream is a running total.
-    tokens.input = usage?.input_tokens ?? tokens.input
-    tokens.output = usage?.output_tokens ?? tokens.output
-    tokens.cacheRead = usage?.cache_read_input_tokens ?? tokens.cacheRead
-    tokens.cacheWrite = usage?.cache_creation_input_tokens ?? tokens.cacheWrite
+    used.input = usage?.input_tokens ?? used.input
+    used.output = usage?.output_tokens ?? used.output
+    used.cacheRead = usage?.cache_read_input_tokens ?? used.cacheRead
+    used.cacheWrite = usage?.cache_creation_input_tokens ?? used.cacheWrite
   }
-  try {
-    if (String(upstream.headers['content-type']).includes('event-stream')) {
-      const events = createParser({ onEvent: ({ data }) => note(data) })
-      const decoder = new TextDecoder()
-      for await (const chunk of upstream.body as AsyncIterable<Buffer>) {
-        events.feed(decoder.decode(chunk, { stream: true }))
-        response.write(chunk)
-      }
-    } else {
-      const text = await upstream.body.text()
-      note(text)
-      response.write(text)
-    }
-  } finally {
-    if (!office.closing.aborted) recordUsage(office, run, model, tokens)
+  if (!String(upstream.headers['content-type']).includes('event-stream')) {
+    const text = await upstream.body.text()
+    note(text)
+    return void response.write(text)
   }
-  response.end()
+  const events = createParser({ onEvent: ({ data }) => note(data) })
+  const decoder = new TextDecoder()
+  for await (const chunk of upstream.body as AsyncIterable<Buffer>) {
+    events.feed(decoder.decode(chunk, { stream: true }))
+    response.write(chunk)
+  }
 }
 
 function pick(headers: Record<string, string | string[] | undefined>, names: string[]): Record<string, string> {

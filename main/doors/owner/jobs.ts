@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { tokensOfJob } from '../../office/budgets/usage.ts'
+import { spendOfJob } from '../../office/budgets/spend.ts'
 import { dismissJob, returnJob, stopJob } from '../../office/jobs/ending.ts'
 import { getJob } from '../../office/jobs/jobs.ts'
 import { jobView, listJobs } from '../../office/jobs/views.ts'
@@ -25,7 +25,7 @@ export const jobs = router({
     .query(({ ctx, input }) => listJobs(ctx.office, input)),
   get: procedure.input(byId).query(({ ctx: { office }, input }) => ({
     ...jobView(office, getJob(office, input.id)),
-    tokens: tokensOfJob(office, input.id),
+    spend: spendOfJob(office, input.id),
   })),
   steps: procedure.input(byId).query(({ ctx, input }) => stepsOf(ctx.office, input.id)),
   /** Emits the output so far, then each new piece. */

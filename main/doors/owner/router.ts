@@ -1,4 +1,5 @@
 import { approvals } from './approvals.ts'
+import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
@@ -11,6 +12,7 @@ import { router } from './trpc.ts'
 export const ownerRouter = router({
   office,
   settings,
+  budgets,
   roles,
   projects,
   drafts,

@@ -71,7 +71,7 @@ export function returnJob(office: Office, id: string, note: string): void {
       endedAt: null,
       descent: [job.role],
     })
-    office.store.update('chains', job.chain, { jobs: 1, runs: 0, runningMs: 0, tripped: null })
+    office.store.update('chains', job.chain, { jobs: 1, runs: 0, runningMs: 0, usd: 0, tokens: 0, tripped: null })
     log(office, { actor: 'owner', kind: 'returned', text: `Sent back to ${role.title}: ${note}`, job: id })
   })
 }

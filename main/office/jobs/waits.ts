@@ -2,7 +2,7 @@ import type { ApprovalState } from '../approvals/approvals.ts'
 import type { Office } from '../office.ts'
 import type { ClaimResult } from '../overview/claims.ts'
 
-export type WaitKind = 'job' | 'approval' | 'answer' | 'retry'
+export type WaitKind = 'job' | 'approval' | 'answer' | 'retry' | 'budget'
 
 export interface Wait {
   job: string

@@ -24,6 +24,8 @@ export const briefSchema = z.strictObject({
   /** "Done when": run by the office whatever the report says. */
   checks: z.array(checkSchema).max(100).optional(),
   project: z.string().trim().max(200).optional(),
+  /** The most that the whole chain may spend. */
+  budgetUsd: z.number().positive().optional(),
 })
 
 export type Brief = z.infer<typeof briefSchema>

@@ -47,6 +47,8 @@ export const personnelFileSchema = z.object({
   budget: z
     .strictObject({
       dayUsd: z.number().nonnegative().optional(),
+      dayTokens: z.int().nonnegative().optional(),
+      runUsd: z.number().nonnegative().optional(),
       runTokens: z.int().positive().optional(),
       runMinutes: z.number().positive().max(10_080).optional(),
     })

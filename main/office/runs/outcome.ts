@@ -3,7 +3,7 @@ import { startReviews } from '../approvals/review.ts'
 import { bounds } from '../jobs/breakers.ts'
 import { endJob } from '../jobs/ending.ts'
 import { getJob, type Job } from '../jobs/jobs.ts'
-import { consumeEvents, hasUnseenEvents, openWait, openWaits, wakeIfDue } from '../jobs/waits.ts'
+import { consumeEvents, hasUnseenEvents, openWait, openWaits, wakeIfDue, type WaitKind } from '../jobs/waits.ts'
 import { letterOf, markDone } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
@@ -18,7 +18,15 @@ import type { Exit } from './terminal.ts'
 const FIRST_RETRY_MS = 250
 
 /** "interrupted": the office paused or closed, which is no fault of the job's. */
-export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble
+export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble | Held
+
+/** The job cannot go on until something outside it changes. */
+interface Held {
+  kind: 'held'
+  wait: WaitKind
+  text: string
+  until?: string
+}
 
 type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'>
 
@@ -60,6 +68,8 @@ export function settleRun(office: Office, run: Ended, ending: Ending): void {
         return awaitOutcomes(office, job, run)
       case 'interrupted':
         return office.store.update('jobs', job.id, { state: 'queued' })
+      case 'held':
+        return hold(office, job, run, ending)
       case 'trouble':
         return tryAgain(office, job, run, ending)
     }
@@ -91,6 +101,13 @@ function awaitOutcomes(office: Office, job: Job, run: Ended): void {
   wakeIfDue(office, job.id)
 }
 
+function hold(office: Office, job: Job, run: Ended, { wait, text, until }: Held): void {
+  const reason = office.secrets.redact(text)
+  office.store.update('jobs', job.id, { state: 'waiting', reason })
+  openWait(office, job.id, wait, run.id, until)
+  log(office, { actor: 'office', kind: wait, text: reason, job: job.id })
+}
+
 function tryAgain(office: Office, job: Job, run: Ended, { text, remedy, afterMs }: Trouble): void {
   const failures = job.failures + (remedy === 'delay' ? 0 : 1)
   if (remedy === 'fail' || failures > bounds.retries) {
@@ -99,8 +116,7 @@ function tryAgain(office: Office, job: Job, run: Ended, { text, remedy, afterMs 
       reason: remedy === 'fail' ? text : `${text} It was tried ${failures} times.`,
     })
   }
-  const reason = office.secrets.redact(`${text} It will be tried again.`)
-  office.store.update('jobs', job.id, { state: 'waiting', failures, reason })
-  openWait(office, job.id, 'retry', run.id, inMs(afterMs ?? FIRST_RETRY_MS * 4 ** job.failures))
-  log(office, { actor: 'office', kind: 'retry', text: reason, job: job.id })
+  office.store.update('jobs', job.id, { failures })
+  const until = inMs(afterMs ?? FIRST_RETRY_MS * 4 ** job.failures)
+  hold(office, job, run, { kind: 'held', wait: 'retry', text: `${text} It will be tried again.`, until })
 }

@@ -8,6 +8,8 @@ export interface Run {
   id: string
   job: string
   role: string
+  /** For a subagent: the run that it works for. */
+  parent?: Run | undefined
   /** What the run shows at the agent door. */
   token: string
   startedAt: number

@@ -21,7 +21,7 @@ export const migrations: readonly string[] = [
   CREATE TABLE chains (
     id TEXT PRIMARY KEY,
     jobs INTEGER NOT NULL DEFAULT 0, runs INTEGER NOT NULL DEFAULT 0, runningMs INTEGER NOT NULL DEFAULT 0,
-    tripped TEXT
+    usd REAL NOT NULL DEFAULT 0, tokens INTEGER NOT NULL DEFAULT 0, tripped TEXT
   );
 
   CREATE TABLE jobs (
@@ -81,10 +81,15 @@ export const migrations: readonly string[] = [
   CREATE TABLE usage (
     seq INTEGER PRIMARY KEY, run TEXT NOT NULL, job TEXT NOT NULL, chain TEXT NOT NULL, role TEXT NOT NULL,
     model TEXT NOT NULL, input INTEGER NOT NULL, output INTEGER NOT NULL,
-    cacheRead INTEGER NOT NULL, cacheWrite INTEGER NOT NULL, at TEXT NOT NULL
+    cacheRead INTEGER NOT NULL, cacheWrite INTEGER NOT NULL, tokens INTEGER NOT NULL, usd REAL, at TEXT NOT NULL
   );
   CREATE INDEX usage_job ON usage (job);
+  CREATE INDEX usage_run ON usage (run);
   CREATE INDEX usage_at ON usage (at);
+
+  CREATE TABLE spend (
+    day TEXT NOT NULL, role TEXT NOT NULL, usd REAL NOT NULL, tokens INTEGER NOT NULL, PRIMARY KEY (day, role)
+  ) WITHOUT ROWID;
 
   CREATE TABLE fetched (chain TEXT NOT NULL, url TEXT NOT NULL, PRIMARY KEY (chain, url)) WITHOUT ROWID;
 

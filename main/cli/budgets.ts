@@ -1,0 +1,26 @@
+import type { Command } from 'commander'
+import type { Caps } from '../office/budgets/caps.ts'
+import { parseNumber, table, withOffice } from './command.ts'
+
+const scopes = { day: "the office's day", 'role-day': "a role's day", chain: 'one brief', run: 'one run' }
+
+export function addBudgetCommand(program: Command): void {
+  const command = program.command('budget').description('show what was spent in the last 30 days, or change the caps')
+  for (const [name, what] of Object.entries(scopes)) {
+    command.option(`--${name}-usd <dollars>`, `the cap on ${what}`, parseNumber)
+    command.option(`--${name}-tokens <count>`, `the cap on ${what}, in tokens`, parseNumber)
+  }
+  command.action(
+    withOffice<Partial<Caps>>(async (api, { options: { office: _, json: __, ...changes } }) => {
+      if (Object.keys(changes).length > 0) await api.budgets.change.mutate(changes)
+      const report = await api.budgets.report.query({})
+      const rows = report.roles.map(({ title, usd, tokens }) => [
+        title,
+        `$${usd.toFixed(2)}`,
+        `${tokens.toLocaleString('en')} tokens`,
+      ])
+      const today = `Today: $${report.today.usd.toFixed(2)} of $${report.caps.dayUsd.toFixed(2)}`
+      return { json: report, text: `${today}\n\n${table(rows, 'Nothing was spent in the last 30 days.')}` }
+    }),
+  )
+}

@@ -1,0 +1,100 @@
+import { expect, test } from 'vitest'
+import { scriptedModel, use } from '../../../e2e/model.ts'
+import { startOffice } from '../../../e2e/office.ts'
+import { priceOf } from './prices.ts'
+
+const role = (name, fields = '') => `---\nname: ${name}\nmodel: claude-sonnet-5-5\n${fields}\n---\nWork.`
+
+/** Ten cents a request, for as long as `going` says. */
+async function spender(going = () => true) {
+  return scriptedModel(() => ({
+    content: [going() ? use('search', {}) : use('report', { summary: 'Done.' })],
+    usage: { input_tokens: 25_000, output_tokens: 5000 },
+  }))
+}
+
+test('fourteen roles with nothing to do start no process and call no model', async () => {
+  const model = await scriptedModel([])
+  const office = await startOffice({ env: model.env })
+  for (let index = 0; index < 14; index++) await office.hire(role(`role-${index}`))
+  await office.api.letters.say.mutate({ role: 'role-0', text: 'Good morning.' })
+  await office.idle()
+  expect(model.requests).toEqual([])
+  expect(office.inside.store.number('SELECT count(*) FROM runs')).toBe(0)
+  expect(office.inside.store.number('SELECT count(*) FROM waits')).toBe(0)
+})
+
+test("when the day's cap is crossed, all parallel runs stop and wait, and go on once it is raised", async () => {
+  let going = true
+  const model = await spender(() => going)
+  const office = await startOffice({ env: model.env })
+  await office.api.budgets.change.mutate({ dayUsd: 0.95 })
+  const jobs = []
+  for (const name of ['ann', 'bob', 'cy']) jobs.push(await office.brief(await office.hire(role(name))))
+  await office.idle()
+
+  expect(model.requests).toHaveLength(10)
+  expect((await office.api.budgets.today.query()).spent.usd).toBeCloseTo(1)
+  for (const job of jobs) {
+    expect(await office.job(job)).toMatchObject({
+      state: 'waiting',
+      reason: expect.stringContaining("The office's budget for today, $0.95, is spent"),
+    })
+  }
+
+  going = false
+  await office.api.budgets.change.mutate({ dayUsd: 5 })
+  await office.idle()
+  for (const job of jobs) expect((await office.job(job)).state).toBe('done')
+})
+
+test("a role's spent day holds up that role alone", async () => {
+  const model = await scriptedModel((request) => ({
+    content: [request.system[0].text.includes('(dear)') ? use('search', {}) : use('report', { summary: 'Done.' })],
+    usage: { input_tokens: 50_000 },
+  }))
+  const office = await startOffice({ env: model.env })
+  const dear = await office.brief(await office.hire(role('dear', 'budget: { dayUsd: 0.15 }')))
+  await office.idle()
+  const cheap = await office.brief(await office.hire(role('cheap')))
+  await office.idle()
+  expect((await office.job(dear)).state).toBe('waiting')
+  expect((await office.job(cheap)).state).toBe('done')
+})
+
+test('the token cap holds for a model that has no price', async () => {
+  const model = await spender()
+  const office = await startOffice({ env: model.env })
+  const job = await office.brief(
+    await office.hire('---\nname: local\nmodel: qwen3:8b\nbudget: { runTokens: 100000, dayUsd: 0 }\n---'),
+  )
+  await office.idle()
+  expect(model.requests).toHaveLength(4)
+  expect(await office.job(job)).toMatchObject({ state: 'failed', runs: 1, spend: { usd: 0, tokens: 120_000 } })
+  expect((await office.job(job)).reason).toContain('100,000 tokens, is spent')
+})
+
+test("a brief's budget stops its chain, and sending it back renews it", async () => {
+  let going = true
+  const model = await spender(() => going)
+  const office = await startOffice({ env: model.env })
+  const job = await office.brief(await office.hire(role('web')), 'Work', { budgetUsd: 0.25 })
+  await office.idle()
+  expect(model.requests).toHaveLength(3)
+  expect((await office.api.overview.today.query()).stuck).toMatchObject([{ kind: 'breaker', job }])
+
+  going = false
+  await office.api.jobs.return.mutate({ id: job, note: 'Go on.' })
+  await office.idle()
+  expect((await office.job(job)).state).toBe('done')
+  const report = await office.api.budgets.report.query({ days: 7 })
+  expect(report.days.map((day) => day.tokens)).toEqual([0, 0, 0, 0, 0, 0, 120_000])
+  expect(report).toMatchObject({ roles: [{ role: 'web', tokens: 120_000 }], briefs: [{ job, tokens: 120_000 }] })
+})
+
+test('cached tokens have their own prices, and a model newer than the price list is not free', async () => {
+  const price = await priceOf('claude-sonnet-5')
+  const million = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
+  expect(Object.keys(million).map((kind) => price({ ...million, [kind]: 1e6 }))).toEqual([2, 10, 0.2, 2.5])
+  expect((await priceOf('claude-opus-9'))({ ...million, output: 1e6 })).toBe(20)
+})

@@ -1,0 +1,109 @@
+import { breakChain } from '../jobs/breakers.ts'
+import { getJob } from '../jobs/jobs.ts'
+import { settle, type Wait } from '../jobs/waits.ts'
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+import type { Run } from '../runs/run.ts'
+import { budgetsOf, dayBudgets, exhaustion, type Budget } from './caps.ts'
+import { counted, priceOf, type Tokens } from './prices.ts'
+import { payerOf, recordSpend, type Spend } from './spend.ts'
+
+/** Fewer bytes than any tokenizer needs for a token of prose or code, so the estimate errs high. */
+const BYTES_PER_TOKEN = 2
+
+interface Held extends Spend {
+  accounts: string[]
+  released: Promise<void>
+}
+
+/** The requests in flight. They are in memory only: none outlives the office. */
+const inFlight = new WeakMap<Office, Set<Held>>()
+
+export interface ModelRequest {
+  model: string
+  bytes: number
+  maxOutput: number
+}
+
+/**
+ * Holds a request's greatest cost against every budget, and returns the function that records what it really used,
+ * which must be called once however the request ends. While others' reservations could spend a budget, it waits
+ * for them. So a budget is passed by one request at most, however many runs draw on it.
+ */
+export async function reserve(
+  office: Office,
+  run: Run,
+  { model, bytes, maxOutput }: ModelRequest,
+): Promise<(used: Tokens) => void> {
+  const price = await priceOf(model)
+  const most = { input: 0, output: maxOutput, cacheRead: 0, cacheWrite: Math.ceil(bytes / BYTES_PER_TOKEN) }
+  const usd = price(most)
+  const flying = inFlight.get(office) ?? new Set()
+  inFlight.set(office, flying)
+  for (;;) {
+    run.ended.signal.throwIfAborted()
+    const budgets = budgetsOf(office, run)
+    enforce(office, run, budgets, usd !== undefined)
+    const ahead = budgets.flatMap((budget) => {
+      const others = [...flying].filter((held) => held.accounts.includes(budget.account))
+      const spent = others.reduce(
+        (sum, held) => ({ usd: sum.usd + held.usd, tokens: sum.tokens + held.tokens }),
+        budget.spent,
+      )
+      return exhaustion({ ...budget, spent }, usd !== undefined) ? others : []
+    })
+    if (ahead.length > 0) {
+      await Promise.race(ahead.map((held) => held.released))
+      continue
+    }
+    const { promise: released, resolve } = Promise.withResolvers<void>()
+    const held = { usd: usd ?? 0, tokens: counted(most), accounts: budgets.map((budget) => budget.account), released }
+    flying.add(held)
+    return (used) => {
+      flying.delete(held)
+      resolve()
+      if (!office.closing.aborted && counted(used) > 0) recordSpend(office, run, model, used, price(used))
+    }
+  }
+}
+
+/** For a program that talks to its vendor itself, on a subscription: counts what it says it used, and stops it at a cap. */
+export function countUnpriced(office: Office, run: Run, model: string, used: Tokens): void {
+  recordSpend(office, run, model, used, undefined)
+  enforce(office, run, budgetsOf(office, run), false)
+}
+
+/** A spent day makes the job wait. A spent run fails it, and a spent brief stops its chain. */
+function enforce(office: Office, run: Run, budgets: Budget[], priced: boolean): void {
+  for (const budget of budgets) {
+    const spent = exhaustion(budget, priced)
+    if (!spent) continue
+    const payer = payerOf(run)
+    if (budget.scope === 'chain') breakChain(office, getJob(office, run.job).chain, spent)
+    else if (budget.scope === 'run')
+      office.runs.end(payer, { kind: 'trouble', remedy: 'fail', text: `${spent} Raise it, or split the job.` })
+    else
+      office.runs.end(payer, {
+        kind: 'held',
+        wait: 'budget',
+        until: nextMidnight(),
+        text: `${spent} The job goes on tomorrow, or once you raise it.`,
+      })
+    throw new Refusal(spent)
+  }
+}
+
+function nextMidnight(): string {
+  return new Date(new Date().setHours(24, 0, 0, 0)).toISOString()
+}
+
+/** Wakes the jobs that wait for a day's budget once the owner has raised it. */
+export function watchBudgets(office: Office): void {
+  office.store.watch((tables) => {
+    if (!tables.has('settings') && !tables.has('roles')) return
+    for (const { job, subject } of office.store.all<Wait>(`SELECT * FROM waits WHERE kind = 'budget' AND open = 1`)) {
+      const stillSpent = dayBudgets(office, getJob(office, job).role).some((budget) => exhaustion(budget))
+      if (!stillSpent) settle(office, 'budget', subject, { kind: 'retry' })
+    }
+  })
+}
