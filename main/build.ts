@@ -1,5 +1,5 @@
 // Builds dist/: the programs that run on Node, then the screens. `--no-screens` leaves the screens as they are.
-import { existsSync, rmSync } from 'node:fs'
+import { cpSync, existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'rolldown'
 
@@ -21,6 +21,11 @@ await build({
   external: ['better-sqlite3', 'node-pty'],
   output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
 })
+
+const sandbox = join(root, 'node_modules/@anthropic-ai/sandbox-runtime')
+for (const part of ['x64/apply-seccomp', 'arm64/apply-seccomp'])
+  cpSync(join(sandbox, 'vendor/seccomp', part), join(root, 'dist/main/seccomp', part))
+cpSync(join(sandbox, 'LICENSE'), join(root, 'dist/main/seccomp/LICENSE'))
 
 if (!process.argv.includes('--no-screens') && existsSync(join(root, 'renderer/index.html'))) {
   const vite = await import('vite')

@@ -11,11 +11,12 @@ import { openOwnerDoor } from './doors/owner/door.ts'
 import { keyFromFile } from './office/connections/secrets.ts'
 import type { Office } from './office/office.ts'
 import { openOffice } from './office/open.ts'
-import { bundle, screens, resource } from './places.ts'
+import { bundle, screens, resource, seccompHelper } from './places.ts'
 import { claudeApi } from './runtimes/claude-api/runtime.ts'
 import { command } from './runtimes/command.ts'
 import { script } from './runtimes/script/runtime.ts'
 import { Sample } from './sample/sample.ts'
+import { osSandbox } from './sandbox/os.ts'
 
 export interface Served {
   office: Office
@@ -45,6 +46,7 @@ export async function serveOffice(
   const opened = openOffice(path, {
     runtimes: [claudeApi(bundle('agent')), command, script(bundle('script'))],
     connectors: [email, folder],
+    sandbox: osSandbox(env, seccompHelper),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],
     reaper: [process.execPath, bundle('reaper')],

@@ -4,6 +4,7 @@ import type { Secrets } from './connections/secrets.ts'
 import type { Folder } from './folder.ts'
 import type { Runs } from './runs/runs.ts'
 import type { Runtime } from './runs/runtime.ts'
+import type { Sandbox } from './shell/sandbox.ts'
 import type { Store } from './store/store.ts'
 import type { Tool } from './tools/tool.ts'
 
@@ -11,6 +12,7 @@ import type { Tool } from './tools/tool.ts'
 export interface Parts {
   runtimes: Runtime[]
   connectors: Connector[]
+  sandbox: Sandbox
   /** Where runs reach the agent door. */
   agentDoor: string
   /** The command line of `countersign` itself, which every run gets on its PATH. */

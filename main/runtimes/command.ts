@@ -1,5 +1,7 @@
 import { Refusal } from '../office/refusal.ts'
+import { shellCommand } from '../office/runs/environment.ts'
 import type { Runtime } from '../office/runs/runtime.ts'
+import { launchConfined } from './confined.ts'
 
 /** Any program, given as a shell line. */
 export const command: Runtime = {
@@ -8,13 +10,5 @@ export const command: Runtime = {
   validate(file) {
     if (!file.command) throw new Refusal('With "runtime: command", the personnel file needs a "command:" line.')
   },
-  launch({ role }) {
-    if (role.sandbox !== 'none') {
-      throw new Refusal(
-        `${role.title} runs a program, and there is no sandbox for it. If you trust the program, add "sandbox: none" to its personnel file.`,
-      )
-    }
-    const shell = process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c'] : ['/bin/sh', '-c']
-    return { command: [...shell, role.command ?? ''] }
-  },
+  launch: (plan) => launchConfined(plan, shellCommand(plan.role.command ?? '')),
 }

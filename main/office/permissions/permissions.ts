@@ -46,6 +46,11 @@ function patternsFor(rules: string[], ability: string): (string | undefined)[] {
   })
 }
 
+/** The patterns of an ability's rules at one level. A bare rule counts as `*`. */
+export function patternsAt({ permissions }: Grants, level: Level, ability: string): string[] {
+  return patternsFor(permissions[level], ability).map((pattern) => pattern ?? '*')
+}
+
 /** `*` stands for any text, and a closing ` *` for nothing too, so `git push *` covers a bare `git push`. */
 export function matches(pattern: string, subject: string): boolean {
   if (pattern.endsWith(' *') && matches(pattern.slice(0, -2), subject)) return true

@@ -1,4 +1,4 @@
-import { globSync, writeFileSync } from 'node:fs'
+import { existsSync, globSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import type { Office } from '../office.ts'
@@ -39,6 +39,25 @@ export function searchPath(env: NodeJS.ProcessEnv): string {
   return [...new Set(all.filter(Boolean))].join(delimiter)
 }
 
+export function findProgram(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  return searchPath(env)
+    .split(delimiter)
+    .map((folder) => join(folder, process.platform === 'win32' ? `${name}.exe` : name))
+    .find((path) => existsSync(path))
+}
+
+export function shellCommand(line: string): string[] {
+  if (process.platform === 'win32') return ['cmd.exe', '/d', '/s', '/c', line]
+  return [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', line]
+}
+
+export function inheritedEnvironment({ env }: Office): Record<string, string> & { PATH: string } {
+  const inherited = Object.entries(env).filter(
+    (entry): entry is [string, string] => INHERITED.test(entry[0]) && entry[1] !== undefined,
+  )
+  return { LANG: 'C.UTF-8', ...Object.fromEntries(inherited), PATH: searchPath(env) }
+}
+
 export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`
 }
@@ -57,13 +76,10 @@ export function furnish(office: Office, run: Run, briefing: Briefing, scratch: s
     const line = `ELECTRON_RUN_AS_NODE=1 exec ${office.command.map(shellQuote).join(' ')} "$@"`
     writeFileSync(join(scratch, 'countersign'), `#!/bin/sh\n${line}\n`, { mode: 0o755 })
   }
-  const inherited = Object.entries(office.env).filter(
-    (entry): entry is [string, string] => INHERITED.test(entry[0]) && entry[1] !== undefined,
-  )
+  const inherited = inheritedEnvironment(office)
   return {
-    LANG: 'C.UTF-8',
-    ...Object.fromEntries(inherited),
-    PATH: scratch + delimiter + searchPath(office.env),
+    ...inherited,
+    PATH: scratch + delimiter + inherited.PATH,
     COUNTERSIGN_URL: `${office.agentDoor}/mcp`,
     COUNTERSIGN_TOKEN: run.token,
     COUNTERSIGN_BRIEF: briefFile,

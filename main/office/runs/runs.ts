@@ -175,7 +175,7 @@ export class Runs {
     mkdirSync(scratch, { mode: 0o700 })
     mkdirSync(cwd, { recursive: true })
     const briefing = await brief({ office, role, job }, run)
-    const { command, env } = await runtimeOf(office, role).launch({ office, role, job, briefing, scratch })
+    const { command, env } = await runtimeOf(office, role).launch({ office, role, job, run, briefing, scratch })
     if (live.ending) return live.ending
     const onOutput = (text: string): void => void this.output.emit(job.id, text)
     const terminal = (live.terminal = new Terminal(

@@ -3,8 +3,10 @@ import { Refusal } from '../refusal.ts'
 import type { PersonnelFile } from '../roles/personnelFile.ts'
 import type { Actor } from '../tools/tool.ts'
 import type { Briefing } from './briefing.ts'
+import type { Run } from './run.ts'
 
 export interface RunPlan extends Actor {
+  run: Run
   briefing: Briefing
   /** A private folder that lasts as long as the run. */
   scratch: string

@@ -1,6 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs'
 import { isAddress } from '../files/access.ts'
 import { getJob } from '../jobs/jobs.ts'
-import { isNamed, levelOf, stricter, type Level } from '../permissions/permissions.ts'
+import { isNamed, levelOf, matches, patternsAt, stricter, type Level } from '../permissions/permissions.ts'
 import { Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
 
@@ -47,9 +48,20 @@ export function addressLevel({ office, role, job }: Actor, url: URL): Level {
   return sources.length > 0 && !inSources && !known ? stricter(level, 'approval') : level
 }
 
-/** An address on this machine or its network is reachable only if the personnel file names it outright. */
-export function mayBePrivate({ role }: Actor, url: URL): boolean {
-  return isNamed(role, 'fetch', siteSubjects(url))
+/** An address on this machine or its network is reachable only if the personnel file names it outright, and the owner door never. */
+export function mayBePrivate({ office: { folder }, role }: Actor, url: URL): boolean {
+  if (!isNamed(role, 'fetch', siteSubjects(url))) return false
+  const ownerDoor = existsSync(folder.door) && (JSON.parse(readFileSync(folder.door, 'utf8')) as { port: number }).port
+  return Number(url.port) !== ownerDoor
+}
+
+/** A program can send as well as read, so it gets the sites that the owner listed, and never the open web. */
+export function reachOfPrograms(actor: Actor, url: URL): 'no' | 'public' | 'any' {
+  const listed = patternsAt(actor.role, 'free', 'fetch').some(
+    (pattern) => pattern !== '*' && siteSubjects(url).some((site) => matches(pattern, site)),
+  )
+  if (!listed || addressLevel(actor, url) !== 'free') return 'no'
+  return mayBePrivate(actor, url) ? 'any' : 'public'
 }
 
 export function rememberFetched({ office, job }: Actor, url: URL): void {

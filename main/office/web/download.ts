@@ -1,12 +1,10 @@
 import { decodeBuffer } from 'encoding-sniffer'
-import ipaddr from 'ipaddr.js'
-import dns from 'node:dns'
-import type { LookupFunction } from 'node:net'
 import { MIMEType } from 'node:util'
 import { Agent, fetch, type Response } from 'undici'
 import { codeOf, messageOf, Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
 import { addressLevel, mayBePrivate, parseAddress } from './addresses.ts'
+import { isPrivateLiteral, PrivateAddress, publicLookup } from './private.ts'
 
 const LARGEST_PAGE = 10 << 20
 const MOST_REDIRECTS = 8
@@ -20,21 +18,6 @@ export interface Download {
   type: string
   bytes: Buffer
   text(): string
-}
-
-class PrivateAddress extends Error {}
-
-function isPrivate(address: string): boolean {
-  return ipaddr.process(address).range() !== 'unicast'
-}
-
-/** Judges the very answer that the connection will use, so a name cannot point elsewhere between check and use. */
-const publicLookup: LookupFunction = (hostname, options, answer) => {
-  dns.lookup(hostname, { ...options, all: true }, (error, addresses) => {
-    if (error) answer(error, [])
-    else if (addresses.some(({ address }) => isPrivate(address))) answer(new PrivateAddress(), [])
-    else answer(null, addresses)
-  })
 }
 
 const publicOnly = new Agent({ connect: { lookup: publicLookup, autoSelectFamily: true } })
@@ -77,11 +60,6 @@ function privateAddressRefusal({ role }: Actor, url: URL): Refusal {
   return new Refusal(
     `${role.title} cannot fetch ${url.host}: it is a private address. To allow it, add fetch(${url.host}) to ${role.title}'s personnel file.`,
   )
-}
-
-function isPrivateLiteral(url: URL): boolean {
-  const host = url.hostname.replace(/^\[|\]$/g, '')
-  return ipaddr.isValid(host) && isPrivate(host)
 }
 
 /** Refuses at once what no signature could allow, so that the owner is not asked in vain. */

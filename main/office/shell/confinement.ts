@@ -1,0 +1,117 @@
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { dirname, join } from 'node:path'
+import { pathSubjects, placesOf, realPathOf, type Use } from '../files/access.ts'
+import { isWithin } from '../folder.ts'
+import type { Office } from '../office.ts'
+import { levelOf, patternsAt } from '../permissions/permissions.ts'
+import { Refusal } from '../refusal.ts'
+import type { Actor } from '../tools/tool.ts'
+import { reachOfPrograms } from '../web/addresses.ts'
+import type { Confined } from './sandbox.ts'
+
+/** Where people keep their files, and other programs their sockets and leftovers. */
+const PERSONAL = ['/home', '/root', '/Users', '/Volumes', '/mnt', '/media', '/srv', '/tmp', '/var/tmp', '/run/user']
+
+export interface Allowance {
+  scratch: string
+  /** The program may use the agent door. */
+  door?: boolean
+  /** The owner signed this very command, so it may also touch what needs approval. */
+  signed?: boolean | undefined
+  /** It may change nothing of the role's. */
+  readOnly?: boolean | undefined
+  /** Places of the office's choosing, besides the role's. */
+  readable?: string[] | undefined
+  writable?: string[] | undefined
+  /** Public sites besides the role's. */
+  hosts?: string[]
+}
+
+/** Wraps a command in the role's sandbox, which follows the same rules as the role's tools. */
+export async function confine(actor: Actor, command: string[], allowance: Allowance): Promise<Confined> {
+  const { office, role, job } = actor
+  if (role.sandbox === 'none') return { command, door: office.agentDoor, close() {} }
+  const problem = await office.sandbox.problem()
+  if (problem) throw new Refusal(`${role.title} cannot run programs, because there is no sandbox. ${problem}`)
+
+  const { scratch, signed = false, hosts = [] } = allowance
+  // A place that has been swapped for a link would show whatever the link names.
+  const placesFor = (use: Use): string[] => placesOf(actor, use).filter((place) => realPathOf(place) === place)
+  const reading = applyRules(actor, 'read', placesFor('read'), signed)
+  const writing = applyRules(
+    actor,
+    'write',
+    allowance.readOnly || job.kind === 'review' ? [] : placesFor('write'),
+    signed,
+  )
+  const unbarred = (place: string): boolean => !reading.barred.some((barred) => isWithin(barred, place))
+  return office.sandbox.confine(command, {
+    scratch: realPathOf(scratch),
+    hidden: [...hiddenPlaces(office), ...reading.barred],
+    readable: outermost([...reading.open, ...ownProgram(office), ...(allowance.readable ?? []).map(realPathOf)]),
+    writable: [...writing.open.filter(unbarred), ...(allowance.writable ?? []).map(realPathOf)],
+    frozen: writing.barred,
+    door: allowance.door ? office.agentDoor : undefined,
+    reach: (site) => (hosts.includes(site.hostname) ? 'public' : reachOfPrograms(actor, site)),
+    reachesLoopback: patternsAt(role, 'free', 'fetch').some((site) => /^(?:localhost|127\.|\[::1])/.test(site)),
+  })
+}
+
+/** A home and a temporary folder for a program that cannot see the owner's. */
+export function ownFolders({ role }: Actor, scratch: string): Record<string, string> {
+  if (role.sandbox === 'none') return {}
+  const folders = { HOME: join(scratch, 'home'), TMPDIR: join(scratch, 'tmp') }
+  for (const folder of Object.values(folders)) mkdirSync(folder, { recursive: true })
+  return folders
+}
+
+function hiddenPlaces({ folder, env }: Office): string[] {
+  const owners = [homedir(), tmpdir(), env.HOME, env.XDG_CONFIG_HOME, env.COUNTERSIGN_KEY_FILE]
+  const places = [...PERSONAL, ...owners, folder.root, folder.vault]
+  return [...new Set(places.flatMap((place) => (place && existsSync(place) ? realPathOf(place) : [])))].filter(
+    (place) => place !== '/',
+  )
+}
+
+/** Node and the `countersign` command, which are often installed inside the owner's home. */
+function ownProgram({ command: [node = '', cli = ''], env }: Office): string[] {
+  const prefix = dirname(dirname(realPathOf(node)))
+  const beside = ['lib', 'Frameworks', 'Resources', 'Info.plist'].map((name) => join(prefix, name))
+  // Its folder holds npm, or Electron's libraries. But ~/bin and ~/.local/bin hold the owner's own scripts.
+  const shared = [env.HOME ?? homedir(), join(env.HOME ?? homedir(), '.local')].includes(prefix)
+  const bundles = dirname(realPathOf(cli))
+  return [
+    ...(shared ? [realPathOf(node)] : [dirname(realPathOf(node)), ...beside]),
+    bundles,
+    join(bundles, '../../package.json'),
+  ].filter((place) => existsSync(place))
+}
+
+function outermost(places: string[]): string[] {
+  return [...new Set(places)].filter((place) => !places.some((other) => other !== place && isWithin(other, place)))
+}
+
+/** Rules name paths by pattern, and a sandbox needs them by name: so the places are searched, if there is such a rule. */
+function applyRules(actor: Actor, use: Use, places: string[], signed: boolean): { open: string[]; barred: string[] } {
+  const grants = { permissions: actor.role.permissions }
+  const levels = signed ? (['never'] as const) : (['never', 'approval'] as const)
+  if (levels.every((level) => patternsAt(grants, level, use).length === 0)) return { open: places, barred: [] }
+  const isBarred = (path: string): boolean => {
+    const level = levelOf(grants, { ability: use, subjects: pathSubjects(actor, path), otherwise: 'free' })
+    return levels.some((one) => one === level)
+  }
+  const barred: string[] = []
+  const folders = places
+    .filter((place) => existsSync(place))
+    .map((path) => ({ path, isFolder: statSync(path).isDirectory() }))
+  for (const { path, isFolder } of folders) {
+    // If a file of any name would be barred in a folder, so is the folder.
+    if (isBarred(isFolder ? join(path, '\u0001') : path)) barred.push(path)
+    else if (isFolder) {
+      for (const entry of readdirSync(path, { withFileTypes: true }))
+        if (!entry.isSymbolicLink()) folders.push({ path: join(path, entry.name), isFolder: entry.isDirectory() })
+    }
+  }
+  return { open: places.filter((place) => !barred.some((one) => isWithin(one, place))), barred }
+}
