@@ -121,7 +121,7 @@ export function commandFor(at = place()) {
     at,
     run,
     /** Runs it with --json, expects exit 0, and parses what it printed. */
-    async json(...args) {
+    json: async (...args) => {
       const { code, stdout, stderr } = await run([...args, '--json'])
       if (code !== 0) throw new Error(`countersign ${args.join(' ')} exited ${code}: ${stderr}`)
       return JSON.parse(stdout)

@@ -26,6 +26,7 @@ export async function mailServer({ onMail = async () => {}, ...options } = {}) {
   const mails = []
   const server = new SMTPServer({
     authOptional: true,
+    disabledCommands: ['STARTTLS'],
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 1,

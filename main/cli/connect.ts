@@ -66,8 +66,11 @@ export async function attach(path: string): Promise<Attached | undefined> {
 /** Connects to the office, and starts it in the background first if it is not running. */
 export async function connect(path: string): Promise<Attached> {
   let attached = await attach(path)
-  if (!attached && process.env.COUNTERSIGN_TOKEN)
-    throw new Refusal('This command is the owner\'s. Inside a run, use "countersign tool".')
+  if (process.env.COUNTERSIGN_TOKEN) {
+    // The office logs the attempt, and hangs up.
+    await attached?.lost
+    throw new Refusal('Only the owner may use this command. Inside a run, use "countersign tool".')
+  }
   // Two commands may start the office at the same moment. The one that loses finds it running.
   for (let tries = 0; !attached; tries++) {
     const failure = await startInBackground(path)
