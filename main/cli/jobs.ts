@@ -39,6 +39,7 @@ export function addJobCommands(program: Command): void {
     .option('--format <text>', 'the form that the result should take')
     .option('--limits <text>', 'what not to do')
     .option('--project <name>', 'the project to work in')
+    .option('--paths <path...>', 'the only parts of the project that it may change')
     .option('--context <link>', 'a path or an address that the job may read (repeatable)', collect(String))
     .option('--check <json>', 'a "done when" check (repeatable)', collect(parseJson))
     .option('--budget-usd <dollars>', 'the most that the whole job may spend', parseNumber)

@@ -7,6 +7,9 @@ export class Folder {
   readonly root: string
   readonly roles: string
   readonly projects: string
+  /** What the owner wants every role to know. */
+  readonly memory: string
+  readonly skills: string
   /** The store, frozen files and run output. No agent can read it. */
   readonly vault: string
   readonly store: string
@@ -17,6 +20,8 @@ export class Folder {
     this.root = root
     this.roles = join(root, 'roles')
     this.projects = join(root, 'projects')
+    this.memory = join(root, 'memory')
+    this.skills = join(root, 'skills')
     this.vault = join(root, '.countersign')
     this.store = join(this.vault, 'store.db')
     this.door = join(this.vault, 'door.json')

@@ -5,6 +5,7 @@ import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
 import { watchBudgets } from './budgets/reserve.ts'
 import { Secrets } from './connections/secrets.ts'
+import { recordKilledRun } from './files/programs.ts'
 import { Folder } from './folder.ts'
 import { watchDeadlines } from './jobs/deadlines.ts'
 import type { Job } from './jobs/jobs.ts'
@@ -38,7 +39,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     unlock()
     throw error
   }
-  for (const place of [folder.roles, folder.projects, join(folder.vault, 'output')])
+  for (const place of [folder.roles, folder.projects, folder.memory, folder.skills, join(folder.vault, 'output')])
     mkdirSync(place, { recursive: true })
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
@@ -85,6 +86,7 @@ function recover(office: Office): void {
       'SELECT id, job FROM runs WHERE endedAt IS NULL',
     )) {
       clearAway(id)
+      store.afterCommit(() => recordKilledRun(office, { id, job }))
       // It counts as a failure, so that a job that brings the office down cannot do so for ever.
       const ending = {
         kind: 'trouble',

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import sirv from 'sirv'
 import { listen, shut } from '../doors/http.ts'
 import { saveConnection } from '../office/connections/connections.ts'
+import { change } from '../office/files/record.ts'
 import { readBrief } from '../office/letters/briefs.ts'
 import { saveDraft } from '../office/letters/drafts.ts'
 import type { Office } from '../office/office.ts'
@@ -78,7 +79,8 @@ export class Sample {
 
   #announce(port: number): void {
     keep(this.#office, 'sample', { port })
-    writeFileSync(join(this.#office.folder.project(PROJECT), 'README.md'), this.#read('README.md', port))
+    const readme = join(this.#office.folder.project(PROJECT), 'README.md')
+    change(this.#office, readme, this.#read('README.md', port), { actor: 'office' })
   }
 
   #read(name: string, port: number): string {

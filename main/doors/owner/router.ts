@@ -1,6 +1,7 @@
 import { approvals } from './approvals.ts'
 import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
+import { changes } from './files.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
 import { log, office, settings } from './office.ts'
@@ -15,6 +16,7 @@ export const ownerRouter = router({
   budgets,
   roles,
   projects,
+  changes,
   drafts,
   jobs,
   letters,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { awaitTurn } from '../files/turns.ts'
 import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
 import { levelFor, toolFor } from '../tools/call.ts'
 import { headline } from '../wording.ts'
@@ -24,6 +25,7 @@ export const toolCall = defineAction({
     try {
       const tool = toolFor(actor, action.tool)
       const input = parseOrRefuse(tool.input, action.input, `The input of ${tool.name}`)
+      await awaitTurn(office, job, tool.name)
       // The personnel file may have changed since, and never wins over a signature.
       await levelFor(actor, tool, input)
       return { result: await tool.run(input, actor), text: tool.step(input, actor) }

@@ -1,17 +1,21 @@
-import { closeSync, constants, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync } from 'node:fs'
-import { readFileSync, readlinkSync, realpathSync, writeFileSync, type Stats } from 'node:fs'
-import { basename, dirname, join, relative, resolve } from 'node:path'
+import { existsSync, lstatSync } from 'node:fs'
+import { dirname, join, relative, resolve, sep } from 'node:path'
 import { isWithin, slashed } from '../folder.ts'
 import { levelOf } from '../permissions/permissions.ts'
-import { codeOf, Refusal } from '../refusal.ts'
-import type { Actor } from '../tools/tool.ts'
+import { projectOf } from '../projects/projects.ts'
+import { Refusal } from '../refusal.ts'
+import { titleOf } from '../roles/roles.ts'
+import type { Actor, Call } from '../tools/tool.ts'
+import { readExactly, realPathOf } from './open.ts'
+import { handedOver, pathsOf } from './paths.ts'
+import { change, knownFile, notice } from './record.ts'
+
+export { LARGEST_FILE, Missing, realPathOf } from './open.ts'
 
 export type Use = 'read' | 'write'
 
-export const LARGEST_FILE = 50 << 20
-
-/** A path that the role may use, but where nothing is. For a check that is evidence; any other refusal is not. */
-export class Missing extends Refusal {}
+/** A sandbox takes its list of places on a command line, which has an end. */
+const MOST_READ_ONLY = 500
 
 export function isAddress(link: string): boolean {
   return /^https?:\/\//i.test(link)
@@ -28,22 +32,53 @@ export function showPath(actor: Actor, path: string): string {
   return isWithin(base, path) ? slashed(relative(base, path)) || '.' : path
 }
 
-export function placesOf({ office: { folder }, role, job }: Actor, use: Use): string[] {
-  const project = job.project ? [folder.project(job.project)] : []
-  if (use === 'write') return [folder.role(role.id, 'work'), folder.role(role.id, 'memory'), ...project]
-  const links = (job.request.context ?? []).filter((link) => !isAddress(link))
-  const projects = role.duty === 'overview' ? [folder.projects] : role.project ? [folder.project(role.project)] : []
-  return [folder.roles, ...project, ...projects, ...links]
+/** A role with the open web could carry away whatever it reads, so it is shown only its own work. */
+export function hasOpenWeb({ permissions }: Actor['role']): boolean {
+  return levelOf({ permissions }, { ability: 'fetch', otherwise: 'approval' }) === 'free'
 }
 
-/** Follows links as far as the path exists. */
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path)
-  } catch (error) {
-    if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error
-    return join(realPathOf(dirname(path)), basename(path))
+/** The one rule for what a job may read and write. The tools and the sandbox both go by it. */
+export function placesOf(actor: Actor, use: Use): string[] {
+  const { office, role, job } = actor
+  const { folder } = office
+  if (use === 'write') return [folder.role(role.id, 'work'), folder.role(role.id, 'memory'), ...pathsOf(actor)]
+  const open = hasOpenWeb(role)
+  const projects = [...new Set([job.project, role.project])].flatMap((name) =>
+    name ? [folder.project(name), ...projectOf(office, name).views] : [],
+  )
+  return [
+    ...(open ? [folder.role(role.id)] : [folder.roles, folder.memory]),
+    folder.skills,
+    ...projects,
+    ...(role.duty === 'overview' && !open ? [folder.projects] : []),
+    ...(job.request.context ?? []).filter((link) => !isAddress(link)),
+  ]
+}
+
+/** What a sandbox must keep read-only inside the job's paths: the results of colleagues that were not handed over. */
+export function othersResults(actor: Actor): string[] {
+  const { store, folder: own } = actor.office
+  const paths = pathsOf(actor)
+  if (paths.length === 0) return []
+  const top = `projects/${actor.job.project}`
+  const made = store.all<{ folder: string; name: string; maker: string }>(
+    'SELECT folder, name, maker FROM files INDEXED BY files_made WHERE folder >= ? AND folder < ? AND maker <> ?',
+    top,
+    `${top}0`,
+    actor.role.id,
+  )
+  let places = [...Map.groupBy(made, ({ maker }) => maker)].flatMap(([maker, files]) => {
+    const mayChange = handedOver(actor, maker)
+    return files
+      .map(({ folder, name }) => join(own.root, folder, name))
+      .filter((real) => paths.some((path) => isWithin(path, real)) && !mayChange(real))
+  })
+  // Too many to name one by one: the deepest are closed folder by folder, until the list fits.
+  while (places.length > MOST_READ_ONLY) {
+    const deepest = places.reduce((most, place) => Math.max(most, place.split(sep).length), 0)
+    places = [...new Set(places.map((place) => (place.split(sep).length === deepest ? dirname(place) : place)))]
   }
+  return places.filter((place) => existsSync(place) && realPathOf(place) === place)
 }
 
 /** The spellings of a path that permission rules are held against. */
@@ -72,47 +107,22 @@ export function locate(actor: Actor, path: string, use: Use): string {
   return real
 }
 
-/** Judges the file after opening it, because a folder on the way can be swapped for a link at any moment. */
-function withFile<T>(path: string, real: string, flags: number, work: (fd: number, stats: Stats) => T): T {
-  let fd: number
-  try {
-    // Without O_NONBLOCK, a named pipe would hang the office.
-    fd = openSync(real, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK)
-  } catch (error) {
-    const code = codeOf(error)
-    if (code === 'ENOENT' || code === 'ENOTDIR') throw new Missing(`There is no file ${path}.`)
+export function readAs(actor: Actor, path: string): Buffer {
+  return readExactly(locate(actor, path, 'read'), path)
+}
+
+export function writeAs(call: Call, path: string, content: string | Buffer): void {
+  const { office, role, job, run } = call
+  const real = locate(call, path, 'write')
+  notice(office, real)
+  const maker = knownFile(office, office.folder.show(real))?.maker
+  if (maker && !handedOver(call, maker)(real)) {
     throw new Refusal(
-      `${path} cannot be opened: ${code === 'EISDIR' ? 'it is a folder' : code === 'ELOOP' ? 'it is a link' : code}.`,
+      `${role.title} cannot change ${path}: ${titleOf(office, maker)} made it, and has not handed it over. ` +
+        `Write a file of your own, or send feedback to ${maker}.`,
     )
   }
-  try {
-    const stats = fstatSync(fd)
-    const same =
-      process.platform === 'linux'
-        ? readlinkSync(`/proc/self/fd/${fd}`) === real
-        : realpathSync.native(real) === real && lstatSync(real).ino === stats.ino
-    if (!same) throw new Refusal(`${path} changed while it was being opened. Try again.`)
-    if (!stats.isFile()) throw new Refusal(`${path} is ${stats.isDirectory() ? 'a folder' : 'not a plain file'}.`)
-    return work(fd, stats)
-  } finally {
-    closeSync(fd)
-  }
-}
-
-export function readAs(actor: Actor, path: string): Buffer {
-  return withFile(path, locate(actor, path, 'read'), constants.O_RDONLY, (fd, { size }) => {
-    if (size > LARGEST_FILE) throw new Refusal(`${path} is larger than ${LARGEST_FILE >> 20} MB, which is the limit.`)
-    return readFileSync(fd)
-  })
-}
-
-export function writeAs(actor: Actor, path: string, content: string | Buffer): void {
-  const real = locate(actor, path, 'write')
-  mkdirSync(dirname(real), { recursive: true })
-  withFile(path, real, constants.O_WRONLY | constants.O_CREAT, (fd) => {
-    ftruncateSync(fd)
-    writeFileSync(fd, content)
-  })
+  change(office, real, content, { actor: role.id, job: job.id, run: run?.id })
 }
 
 /** A link for a letter. Its reader may read what it names, so it must be something that its writer may read. */

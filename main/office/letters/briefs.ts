@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { isWithin } from '../folder.ts'
 import { isAddress, realPathOf } from '../files/access.ts'
+import { admitPaths } from '../files/paths.ts'
 import { createJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { projectNamed } from '../projects/projects.ts'
@@ -19,6 +20,7 @@ export function giveBrief(office: Office, to: string, brief: Brief, key?: string
   const twin = findTwin(office, identity)
   if (twin?.job) return twin.job
   const project = brief.project ? projectNamed(office, brief.project) : role.project
+  admitPaths(office, project, brief.paths)
   const base = project ? office.folder.project(project) : office.folder.root
   const request = { ...brief, context: brief.context?.map((link) => ownersLink(office, base, link)) }
   return office.store.transaction(() => {

@@ -26,6 +26,8 @@ export const briefSchema = z.strictObject({
   project: z.string().trim().max(200).optional(),
   /** The most that the whole chain may spend. */
   budgetUsd: z.number().positive().optional(),
+  /** The only parts of the project that the chain may change. Jobs whose paths lie apart run side by side. */
+  paths: points.optional(),
 })
 
 export type Brief = z.infer<typeof briefSchema>

@@ -1,6 +1,21 @@
-import { mkdirSync, readdirSync } from 'node:fs'
+import { mkdirSync, readdirSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { isAbsolute, join } from 'node:path'
+import { z } from 'zod'
+import { realPathOf } from '../files/open.ts'
+import { isWithin } from '../folder.ts'
+import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
+
+export const projectSchema = z.object({
+  /** Standing instructions, which every job in the project is given. */
+  instructions: z.string().trim().max(20_000),
+  /** Folders of the owner's that its jobs may read, and never write. */
+  views: z.array(z.string().trim().min(1).max(4096)).max(50),
+})
+
+export type Project = z.infer<typeof projectSchema>
 
 /** A project is a folder under projects/, so the owner can also make one in a file manager. */
 export function listProjects({ folder }: Office): string[] {
@@ -17,6 +32,43 @@ export function projectNamed(office: Office, name: string): string {
   const projects = listProjects(office)
   if (projects.includes(name)) return name
   const way =
-    projects.length > 0 ? `The office has: ${projects.join(', ')}.` : `Make its folder in ${office.folder.projects}.`
+    projects.length > 0
+      ? `The office has: ${projects.join(', ')}.`
+      : 'Add one under Projects, or with "countersign project add".'
   throw new Refusal(`There is no project "${name}". ${way}`)
+}
+
+/** Kept in the store and not in the project's folder, where a role could rewrite its own orders. */
+export function projectOf({ store }: Office, name: string): Project {
+  return (
+    store.get<Project>('SELECT instructions, views FROM projects WHERE id = ?', name) ?? { instructions: '', views: [] }
+  )
+}
+
+export function changeProject(office: Office, name: string, changes: Partial<Project>): void {
+  const before = projectOf(office, projectNamed(office, name))
+  const instructions = changes.instructions ?? before.instructions
+  const given = changes.views?.map((path) => (before.views.includes(path) ? path : admitView(office, path)))
+  const views = [...new Set(given ?? before.views)]
+  office.store.transaction(() => {
+    office.store.run('INSERT OR IGNORE INTO projects (id) VALUES (?)', name)
+    office.store.update('projects', name, { instructions, views })
+    log(office, { actor: 'owner', kind: 'project', text: `Changed the project ${name}`, detail: { views } })
+  })
+}
+
+function admitView({ folder, env }: Office, given: string): string {
+  const home = realPathOf(env.HOME ?? homedir())
+  const path = given.replace(/^~(?=$|[\\/])/, () => home)
+  if (!isAbsolute(path)) throw new Refusal(`Give the whole path of the folder, such as ${join(home, given)}.`)
+  const real = realPathOf(path)
+  if (!statSync(real, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal(`There is no folder ${given}.`)
+  if ([folder.roles, folder.projects, folder.vault].some((own) => isWithin(own, real) || isWithin(real, own)))
+    throw new Refusal(
+      `${given} overlaps the office's own folders, so it would open other projects too. Choose another.`,
+    )
+  const keys = ['.config/countersign', '.ssh', '.gnupg', '.aws', '.claude', '.codex'].map((name) => join(home, name))
+  if (keys.some((place) => isWithin(real, place) || isWithin(place, real)))
+    throw new Refusal(`${given} holds your keys and passwords. Choose the folder that has the documents themselves.`)
+  return real
 }

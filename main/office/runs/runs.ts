@@ -2,6 +2,8 @@ import { randomBytes } from 'node:crypto'
 import { EventEmitter } from 'node:events'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { recordingRun } from '../files/programs.ts'
+import { nextInTurn } from '../files/turns.ts'
 import { breakChain, exceededByRun } from '../jobs/breakers.ts'
 import { getJob, jobTitle, type Job } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
@@ -53,7 +55,7 @@ export class Runs {
 
   open(): void {
     this.#office.store.watch(
-      (tables) => (tables.has('jobs') || tables.has('settings') || tables.has('runs')) && this.#soon(),
+      (tables) => ['jobs', 'settings', 'runs', 'approvals'].some((table) => tables.has(table)) && this.#soon(),
     )
     this.#soon()
   }
@@ -114,7 +116,9 @@ export class Runs {
     )
     for (const { id, role, parallel } of paused ? [] : heads) {
       if (this.#live.size >= maxRuns) break
-      if ((busy.get(role) ?? 0) < (parallel ?? 1) && !running.has(id)) this.#start(getJob(office, id))
+      if ((busy.get(role) ?? 0) >= (parallel ?? 1) || running.has(id)) continue
+      const job = nextInTurn(office, getJob(office, id))
+      if (job) this.#start(job)
     }
     if (this.#live.size === 0) this.#watchdog.dismiss()
   }
@@ -155,15 +159,25 @@ export class Runs {
   /** A run from its launch to its end. */
   async #attend(live: Live, job: Job): Promise<void> {
     const { run } = live
-    const ending = await this.#launch(live, job).catch((error: unknown): Ending => {
+    const ending = await this.#recorded(live, job).catch((error: unknown): Ending => {
       return { kind: 'trouble', text: messageOf(error), remedy: error instanceof Refusal ? 'fail' : 'retry' }
     })
-    clearTimeout(live.timer)
-    run.ended.abort()
-    clearAway(run.id, live.terminal?.pid)
     this.#live.delete(run.token)
     this.#guard()
     settleRun(this.#office, run, ending)
+  }
+
+  /** The run holds its paths until what it changed is on record. */
+  async #recorded(live: Live, job: Job): Promise<Ending> {
+    const { run } = live
+    const office = this.#office
+    return recordingRun({ office, role: roleNamed(office, job.role), job, run }, () =>
+      this.#launch(live, job).finally(() => {
+        clearTimeout(live.timer)
+        run.ended.abort()
+        clearAway(run.id, live.terminal?.pid)
+      }),
+    )
   }
 
   async #launch(live: Live, job: Job): Promise<Ending> {

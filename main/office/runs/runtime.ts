@@ -24,6 +24,8 @@ export interface Runtime {
   title: string
   /** Its runs may send model requests through the agent door. */
   usesModel?: boolean
+  /** Its program changes files only through the office's tools, so the office need not look for changes afterwards. */
+  usesOnlyTools?: boolean
   /** Refuses a personnel file that could never run. */
   validate?(file: PersonnelFile): void
   /** A refusal from here fails the job at once, with that reason. */

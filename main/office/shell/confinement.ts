@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { pathSubjects, placesOf, realPathOf, type Use } from '../files/access.ts'
+import { othersResults, pathSubjects, placesOf, realPathOf, type Use } from '../files/access.ts'
 import { isWithin } from '../folder.ts'
 import type { Office } from '../office.ts'
 import { levelOf, patternsAt } from '../permissions/permissions.ts'
@@ -51,7 +51,7 @@ export async function confine(actor: Actor, command: string[], allowance: Allowa
     hidden: [...hiddenPlaces(office), ...reading.barred],
     readable: outermost([...reading.open, ...ownProgram(office), ...(allowance.readable ?? []).map(realPathOf)]),
     writable: [...writing.open.filter(unbarred), ...(allowance.writable ?? []).map(realPathOf)],
-    frozen: writing.barred,
+    frozen: [...writing.barred, ...othersResults(actor)],
     door: allowance.door ? office.agentDoor : undefined,
     reach: (site) => (hosts.includes(site.hostname) ? 'public' : reachOfPrograms(actor, site)),
     reachesLoopback: patternsAt(role, 'free', 'fetch').some((site) => /^(?:localhost|127\.|\[::1])/.test(site)),

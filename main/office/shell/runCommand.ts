@@ -1,10 +1,11 @@
 import { spawn } from 'node:child_process'
 import { mkdirSync } from 'node:fs'
 import { baseOf } from '../files/access.ts'
+import { recordingChanges } from '../files/programs.ts'
 import { inheritedEnvironment, shellCommand } from '../runs/environment.ts'
 import { clearAway, RUN_MARK, scratchOf } from '../runs/processes.ts'
 import { newId } from '../store/store.ts'
-import type { Actor } from '../tools/tool.ts'
+import type { Actor, Call } from '../tools/tool.ts'
 import { confine, ownFolders, type Allowance } from './confinement.ts'
 
 export interface CommandOptions extends Pick<Allowance, 'signed' | 'readOnly' | 'readable' | 'writable'> {
@@ -59,10 +60,19 @@ class Ends {
  * Runs a shell line, or a program with its arguments, in the role's sandbox. It does not ask whether the role may use
  * `shell`. Where there is no sandbox it refuses, and says what to install.
  */
-export async function runCommand(
+export function runCommand(
+  actor: Call,
+  command: string | string[],
+  options: CommandOptions = {},
+): Promise<CommandResult> {
+  const run = (): Promise<CommandResult> => runConfined(actor, command, options)
+  return options.readOnly ? run() : recordingChanges(actor, run)
+}
+
+async function runConfined(
   actor: Actor,
   command: string | string[],
-  { cwd = baseOf(actor), env, timeoutMs = 120_000, mostCharacters = 30_000, signal, ...allowance }: CommandOptions = {},
+  { cwd = baseOf(actor), env, timeoutMs = 120_000, mostCharacters = 30_000, signal, ...allowance }: CommandOptions,
 ): Promise<CommandResult> {
   const id = newId('shell')
   const scratch = scratchOf(id)

@@ -16,6 +16,25 @@ export const migrations: readonly string[] = [
 
   CREATE TABLE roles (id TEXT PRIMARY KEY, file JSON TEXT NOT NULL, hiredAt TEXT NOT NULL);
 
+  CREATE TABLE projects (
+    id TEXT PRIMARY KEY,
+    instructions TEXT NOT NULL DEFAULT '', views JSON TEXT NOT NULL DEFAULT '[]', recorded INTEGER NOT NULL DEFAULT 0
+  );
+
+  CREATE TABLE files (
+    folder TEXT NOT NULL, name TEXT NOT NULL, stamp TEXT NOT NULL, version TEXT NOT NULL, maker TEXT,
+    PRIMARY KEY (folder, name)
+  ) WITHOUT ROWID;
+  CREATE INDEX files_made ON files (folder, maker) WHERE maker IS NOT NULL;
+
+  CREATE TABLE changes (
+    seq INTEGER PRIMARY KEY, path TEXT NOT NULL, area TEXT NOT NULL, actor TEXT, job TEXT, run TEXT,
+    before TEXT, after TEXT, maker TEXT, shared INTEGER NOT NULL, undone INTEGER NOT NULL DEFAULT 0, at TEXT NOT NULL
+  );
+  CREATE INDEX changes_job ON changes (job) WHERE job IS NOT NULL;
+  CREATE INDEX changes_area ON changes (area, seq);
+  CREATE INDEX changes_unexplained ON changes (area, seq) WHERE actor IS NULL;
+
   CREATE TABLE drafts (id TEXT PRIMARY KEY, brief JSON TEXT NOT NULL, editedAt TEXT NOT NULL);
 
   CREATE TABLE chains (

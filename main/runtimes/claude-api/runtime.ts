@@ -24,6 +24,7 @@ const aliases = new Map([
 export function claudeApi(bundle: string): Runtime {
   return {
     name: 'claude-api',
+    usesOnlyTools: true,
     title: 'Claude',
     usesModel: true,
     launch(plan) {

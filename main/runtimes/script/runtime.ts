@@ -8,6 +8,7 @@ export const scriptNames = ['web', 'proofreader'] as const
 export function script(bundle: string): Runtime {
   return {
     name: 'script',
+    usesOnlyTools: true,
     title: 'Script',
     validate(file) {
       if (!scriptNames.some((name) => name === file.script)) {

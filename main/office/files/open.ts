@@ -1,0 +1,63 @@
+import { closeSync, constants, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync } from 'node:fs'
+import { readFileSync, readlinkSync, realpathSync, writeFileSync, type Stats } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { codeOf, Refusal } from '../refusal.ts'
+
+export const LARGEST_FILE = 50 << 20
+
+/** A path that the role may use, but where nothing is. For a check that is evidence; any other refusal is not. */
+export class Missing extends Refusal {}
+
+/** Follows links as far as the path exists. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path)
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error
+    return join(realPathOf(dirname(path)), basename(path))
+  }
+}
+
+/** Judges the file after opening it, because a folder on the way can be swapped for a link at any moment. */
+export function withFile<T>(name: string, real: string, flags: number, work: (fd: number, stats: Stats) => T): T {
+  let fd: number
+  try {
+    // Without O_NONBLOCK, a named pipe would hang the office.
+    fd = openSync(real, flags | constants.O_NOFOLLOW | constants.O_NONBLOCK)
+  } catch (error) {
+    const code = codeOf(error)
+    if (code === 'ENOENT' || code === 'ENOTDIR') throw new Missing(`There is no file ${name}.`)
+    throw new Refusal(
+      `${name} cannot be opened: ${code === 'EISDIR' ? 'it is a folder' : code === 'ELOOP' ? 'it is a link' : code}.`,
+    )
+  }
+  try {
+    const stats = fstatSync(fd)
+    const same =
+      process.platform === 'linux'
+        ? readlinkSync(`/proc/self/fd/${fd}`) === real
+        : realpathSync.native(real) === real && lstatSync(real).ino === stats.ino
+    if (!same) throw new Refusal(`${name} changed while it was being opened. Try again.`)
+    if (!stats.isFile()) throw new Refusal(`${name} is ${stats.isDirectory() ? 'a folder' : 'not a plain file'}.`)
+    return work(fd, stats)
+  } finally {
+    closeSync(fd)
+  }
+}
+
+/** Reads the file at exactly this place, through no link. `name` is what a refusal calls it. */
+export function readExactly(real: string, name: string, largest = LARGEST_FILE): Buffer {
+  return withFile(name, real, constants.O_RDONLY, (fd, { size }) => {
+    if (size > largest) throw new Refusal(`${name} is larger than ${largest >> 20} MB, which is the limit.`)
+    return readFileSync(fd)
+  })
+}
+
+export function writeExactly(real: string, name: string, content: string | Buffer): void {
+  if (realPathOf(real) !== real) throw new Refusal(`${name} cannot be written: a link leads elsewhere.`)
+  mkdirSync(dirname(real), { recursive: true })
+  withFile(name, real, constants.O_WRONLY | constants.O_CREAT, (fd) => {
+    ftruncateSync(fd)
+    writeFileSync(fd, content)
+  })
+}
