@@ -1,14 +1,19 @@
 import { Argument, type Command } from 'commander'
-import type { Preview } from '../office/approvals/preview.ts'
+import { writeFileSync } from 'node:fs'
+import type { FileChange, Preview } from '../office/approvals/preview.ts'
 import type { ApprovalDetail } from '../office/approvals/views.ts'
 import { everyPage, parseJson, table, withOffice } from './command.ts'
 
 const SIGNS = { added: '+ ', removed: '- ', same: '  ', gap: '  …' }
 
+function changeLines({ name, status, lines = [] }: FileChange): string[] {
+  return [`${name} (${status})`, ...lines.map((line) => `  ${SIGNS[line.change]}${line.text}`)]
+}
+
 function previewLines(preview: Preview): string[] {
   switch (preview.kind) {
     case 'email': {
-      const { from, to, cc, bcc, subject, text, attachments } = preview
+      const { from, to, cc, bcc, subject, text, attachments, thread } = preview
       const head = {
         From: [from],
         To: to,
@@ -23,15 +28,22 @@ function previewLines(preview: Preview): string[] {
         ),
         '',
         text,
+        ...thread.flatMap((mail) => ['', `${mail.from} wrote (${mail.at}):`, mail.text.replaceAll(/^/gm, '> ')]),
       ]
     }
     case 'files':
-      return preview.files.flatMap(({ name, status, lines = [] }) => [
-        `${name} (${status})`,
-        ...lines.map((line) => `  ${SIGNS[line.change]}${line.text}`),
+      return preview.files.flatMap(changeLines)
+    case 'commits':
+      return preview.commits.flatMap(({ id, author, message, files }) => [
+        `${id.slice(0, 10)} ${author}: ${message}`,
+        ...files.flatMap(changeLines),
       ])
     case 'fields':
-      return preview.fields.map(({ label, value }) => `${label}: ${value}`)
+      return [
+        preview.heading ?? [],
+        preview.amount ?? [],
+        preview.fields.map(({ label, value }) => `${label}: ${value}`),
+      ].flat()
   }
 }
 
@@ -43,6 +55,7 @@ export function describeApproval({
   review,
   note,
   receipt,
+  warnings,
   preview,
 }: ApprovalDetail): string {
   const reviewed = review
@@ -50,6 +63,7 @@ export function describeApproval({
     : 'Not reviewed'
   return [
     [`${title} (${state})`, `${roleTitle}: ${why}`, reviewed, note, receipt?.text].filter(Boolean).join('\n'),
+    ...warnings.map((warning) => `Warning: ${warning.text}`),
     '',
     ...previewLines(preview),
   ].join('\n')
@@ -124,6 +138,16 @@ export function addApprovalCommands(program: Command): void {
       withOffice<{ note?: string }>(async (api, { args: [id = ''], options: { note } }) => {
         await api.approvals.reject.mutate({ id, note })
         return { json: await api.approvals.get.query({ id }), text: 'Rejected.' }
+      }),
+    )
+
+  approval
+    .command('export <file>')
+    .description('write every approval, with its wordings, signature and receipt, as CSV')
+    .action(
+      withOffice(async (api, { args: [file = ''] }) => {
+        writeFileSync(file, await api.approvals.export.query())
+        return { json: { file }, text: `Wrote ${file}.` }
       }),
     )
 

@@ -14,7 +14,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path'
 import { z } from 'zod'
 import { defineAction, NotSent, type FrozenFile } from '../office/approvals/action.ts'
 import { diffLines, type FileChange } from '../office/approvals/preview.ts'
-import { defineConnector } from '../office/connections/connector.ts'
+import { defineConnector, type Access } from '../office/connections/connector.ts'
 import { realPathOf } from '../office/files/access.ts'
 import { keepCopy, readCopy } from '../office/files/copies.ts'
 import { textIn } from '../office/files/text.ts'
@@ -50,7 +50,7 @@ function placeOf(root: string, name: string): string {
   return place
 }
 
-async function changeOf(office: Office, file: FrozenFile, before: string | null): Promise<FileChange> {
+async function changeOf(office: Office, file: FrozenFile, before: string | null): Promise<FileChange & FrozenFile> {
   if (before === file.sha256) return { ...file, status: 'unchanged', lines: [] }
   const [old, fresh] = [before ? textIn(readCopy(office, before)) : '', textIn(readCopy(office, file.sha256))]
   return {
@@ -68,15 +68,13 @@ const publish = defineAction({
     paths: z.array(z.string().min(1).max(4096)).min(1).max(2000),
   }),
   fileFields: ['paths'],
+  targetFields: ['paths'],
   async files({ paths }, actor) {
     const found = new Set((await Promise.all(paths.map((path) => filesUnder(actor, path)))).flat())
     if (found.size === 0) throw new Refusal(`There is no file to publish under ${listSome(paths)}.`)
-    const files = [...found].map((path) => ({ path, name: publishedName(actor.office, path) }))
-    const clash = [...Map.groupBy(files, (file) => file.name)].find(([, same]) => same.length > 1)
-    if (clash) throw new Refusal(`Two files would both be published as ${clash[0]}. Leave one out.`)
-    return files
+    return [...found].map((path) => ({ path, name: publishedName(actor.office, path) }))
   },
-  target: ({ files }, { path }: Settings, office) => ({
+  target: ({ files }, { office, settings: { path } }: Access<Settings>) => ({
     path,
     /** The hash of what each file would replace. */
     before: files
@@ -90,6 +88,7 @@ const publish = defineAction({
     destination: target.path,
     files: await Promise.all(files.map((file, index) => changeOf(office, file, target.before[index] ?? null))),
   }),
+  destinations: ({ action, files }) => files.map((file) => `${file.name} in ${action.connection}`),
   covers: ({ action, files }) => [...files.map((file) => file.name), ...action.paths, files.length],
   async send({ files, target }, { office }) {
     // All are written beside their places first, so that a full disk publishes none rather than some.
@@ -129,6 +128,6 @@ export const folder = defineConnector<Settings>({
     mkdirSync(real, { recursive: true })
     return { path: real }
   },
-  test: async ({ path }) => accessSync(path, constants.W_OK),
+  test: async ({ settings }) => accessSync(settings.path, constants.W_OK),
   actions: [publish],
 })

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
 import { watchBudgets } from './budgets/reserve.ts'
+import { watchMailRules } from './connections/rules.ts'
 import { Secrets } from './connections/secrets.ts'
 import { recordKilledRun } from './files/programs.ts'
 import { Folder } from './folder.ts'
@@ -59,6 +60,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   recover(office)
   const stopDeadlines = watchDeadlines(office)
   watchBudgets(office)
+  watchMailRules(office)
   runs.open()
   return {
     office,

@@ -3,6 +3,7 @@ import MailComposer from 'nodemailer/lib/mail-composer'
 import SMTPConnection from 'nodemailer/lib/smtp-connection'
 import { NotSent } from '../../office/approvals/action.ts'
 import { codeOf, messageOf } from '../../office/refusal.ts'
+import { hostOf, isLoopback } from '../addresses.ts'
 import type { Email } from './email.ts'
 import { addressOf, nameOf, type Settings } from './settings.ts'
 
@@ -11,6 +12,7 @@ interface Outgoing {
   recipients: string[]
   /** Makes the Message-ID, by which the owner can look for a mail of unknown outcome. */
   id: string
+  references: string[] | undefined
   attachments: () => { filename: string; content: Buffer }[]
 }
 
@@ -19,6 +21,8 @@ export interface Delivery {
   accepted: string[]
   rejected: string[]
   response: string
+  /** The mail as it went out. */
+  bytes: Buffer
 }
 
 /** Settles with the step's callback, or with the connection's failure if that comes first. */
@@ -32,12 +36,13 @@ function step<T>(
   })
 }
 
-export async function signIn({ smtp, user }: Settings, password: string | undefined): Promise<SMTPConnection> {
-  const { protocol, hostname, port } = new URL(smtp)
+export async function signIn({ smtp, user, from }: Settings, password: string | undefined): Promise<SMTPConnection> {
+  const url = new URL(smtp)
+  const { protocol, hostname, port } = url
   const secure = protocol === 'smtps:'
-  const local = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname)
+  const local = isLoopback(url)
   const connection = new SMTPConnection({
-    host: hostname.replace(/^\[|\]$/g, ''),
+    host: hostOf(url),
     port: Number(port) || (secure ? 465 : 587),
     secure,
     // Away from this machine, a password or a mail never travels without TLS.
@@ -49,7 +54,8 @@ export async function signIn({ smtp, user }: Settings, password: string | undefi
   connection.on('error', () => connection.close())
   try {
     await step(connection, (done) => connection.connect(done))
-    if (user) await step(connection, (done) => connection.login({ user, pass: password ?? '' }, done))
+    if (password)
+      await step(connection, (done) => connection.login({ user: user ?? addressOf(from), pass: password }, done))
     return connection
   } catch (error) {
     connection.close()
@@ -58,9 +64,9 @@ export async function signIn({ smtp, user }: Settings, password: string | undefi
   }
 }
 
-function compose({ from }: Settings, { email, attachments }: Outgoing, messageId: string): Promise<Buffer> {
+function compose({ from }: Settings, { email, references, attachments }: Outgoing, messageId: string): Promise<Buffer> {
   const box = (text: string): { name: string; address: string } => ({ name: nameOf(text), address: addressOf(text) })
-  const { to, cc = [], subject, text } = email
+  const { to, cc = [], subject, text, inReplyTo } = email
   const mail = {
     from: box(from),
     to: to.map(box),
@@ -68,6 +74,8 @@ function compose({ from }: Settings, { email, attachments }: Outgoing, messageId
     subject,
     text,
     messageId,
+    inReplyTo,
+    references,
     attachments: attachments(),
   }
   return new MailComposer({ ...mail, disableFileAccess: true, disableUrlAccess: true }).compile().build()
@@ -86,9 +94,16 @@ export async function deliver(settings: Settings, password: string | undefined, 
     const envelope = { from, to: outgoing.recipients, size: bytes.length }
     const sent = await step<Partial<Delivery>>(open, (done) => open.send(envelope, stream, done))
     open.quit()
-    return { messageId, accepted: sent.accepted ?? [], rejected: sent.rejected ?? [], response: sent.response ?? '' }
+    return {
+      messageId,
+      accepted: sent.accepted ?? [],
+      rejected: sent.rejected ?? [],
+      response: sent.response ?? '',
+      bytes,
+    }
   } catch (error) {
-    const certain = !message?.readableEnded || ['EENVELOPE', 'EMESSAGE'].includes(codeOf(error) ?? '')
+    const answer = error instanceof Error && 'responseCode' in error ? Number(error.responseCode) : 0
+    const certain = !message?.readableEnded || (codeOf(error) === 'EMESSAGE' && answer >= 400)
     connection?.close()
     if (certain) throw new NotSent(messageOf(error))
     throw new Error(`The mail was handed over, but the server did not confirm it (${messageOf(error)}).`, {

@@ -1,6 +1,13 @@
 import { z } from 'zod'
 import { getApproval } from '../../office/approvals/approvals.ts'
-import { declineApproval, editApproval, settleApproval, signApproval } from '../../office/approvals/decisions.ts'
+import {
+  acknowledgeApproval,
+  declineApproval,
+  editApproval,
+  settleApproval,
+  signApproval,
+} from '../../office/approvals/decisions.ts'
+import { approvalsAsCsv } from '../../office/approvals/export.ts'
 import { approvalDetail, approvalView, listApprovals, openApprovals } from '../../office/approvals/views.ts'
 import { readCopy } from '../../office/files/copies.ts'
 import { prose } from '../../office/letters/letter.ts'
@@ -38,6 +45,10 @@ export const approvals = router({
   reject: procedure
     .input(z.object({ id, note: prose.optional() }))
     .mutation(({ ctx, input }) => declineApproval(ctx.office, input.id, 'rejected', input.note)),
+  /** Takes a send that only partly went out off the queue. */
+  acknowledge: procedure.input(byId).mutation(({ ctx, input }) => acknowledgeApproval(ctx.office, input.id)),
+  /** Every approval, as CSV. */
+  export: procedure.query(({ ctx }) => approvalsAsCsv(ctx.office)),
   /** Says whether a send of unknown outcome arrived. */
   settle: procedure
     .input(z.object({ id, arrived: z.boolean() }))

@@ -1,48 +1,44 @@
 import { z } from 'zod'
-import {
-  listConnections,
-  removeConnection,
-  saveConnection,
-  secretNeeded,
-  testConnection,
-} from '../../office/connections/connections.ts'
-import type { Connector } from '../../office/connections/connector.ts'
-import { id, procedure, router } from './trpc.ts'
+import { removeConnection, saveConnection, secretNeeded, useConnection } from '../../office/connections/connections.ts'
+import { setGrants } from '../../office/connections/grants.ts'
+import { addMailRule, mailRuleSchema, removeMailRule } from '../../office/connections/rules.ts'
+import { connectionViews, connectorViews } from '../../office/connections/views.ts'
+import { byId, id, procedure, router } from './trpc.ts'
 
-const wanted = z.object({ kind: id, settings: z.record(id, z.string().max(4000)) })
+const wanted = z.object({ kind: id, settings: z.record(id, z.string().max(20_000)) })
 const byName = z.object({ name: id })
-
-function fieldsOf(connector: Connector): { name: string; title: string; hint: string; required: boolean }[] {
-  const { properties = {}, required = [] } = z.toJSONSchema(connector.settings, { io: 'input' })
-  return Object.entries(properties).map(([name, field]) => {
-    const { title = name, description = '' } = typeof field === 'object' ? field : {}
-    return { name, title, hint: description, required: required.includes(name) }
-  })
-}
+const names = z.array(id).max(1000).optional()
 
 export const connections = router({
-  /** The kinds that can be added, with the fields of their forms. */
-  kinds: procedure.query(({ ctx }) =>
-    ctx.office.connectors.map((connector) => ({
-      kind: connector.kind,
-      title: connector.title,
-      fields: fieldsOf(connector),
-      takesSecret: connector.secret !== undefined,
-    })),
-  ),
-  list: procedure.query(({ ctx }) =>
-    listConnections(ctx.office).map(({ id: name, kind, settings }) => ({
-      name,
-      kind,
-      settings: settings as Record<string, string>,
-    })),
-  ),
+  /** The kinds that can be added, with the fields of their forms and their presets. */
+  kinds: procedure.query(({ ctx }) => connectorViews(ctx.office)),
+  list: procedure.query(({ ctx }) => connectionViews(ctx.office)),
   /** What the secret is called, if these settings need one. */
   secretNeeded: procedure.input(wanted).query(({ ctx, input }) => secretNeeded(ctx.office, input) ?? null),
   save: procedure
     .input(wanted.extend({ name: id, secret: z.string().max(20_000).optional() }))
     .mutation(({ ctx, input }) => saveConnection(ctx.office, input)),
   /** Fails with the cause if it does not work. */
-  test: procedure.input(byName).mutation(({ ctx, input }) => testConnection(ctx.office, input.name)),
+  test: procedure
+    .input(byName)
+    .mutation(({ ctx, input }) => useConnection(ctx.office, input.name, (connector, access) => connector.test(access))),
   remove: procedure.input(byName).mutation(({ ctx, input }) => removeConnection(ctx.office, input.name)),
+  /** A list that is left out sets no limit. */
+  grant: procedure
+    .input(byName.extend({ roles: names, projects: names }))
+    .mutation(({ ctx, input }) => setGrants(ctx.office, input.name, input)),
+  /** Asks the server. */
+  tools: procedure
+    .input(byName)
+    .query(({ ctx, input }) =>
+      useConnection(ctx.office, input.name, (connector, access) => connector.remoteTools?.(access)),
+    ),
+  /** Gives the address for the owner's browser. */
+  signIn: procedure
+    .input(byName)
+    .mutation(({ ctx, input }) =>
+      useConnection(ctx.office, input.name, (connector, access) => connector.signIn?.begin(access)),
+    ),
+  addRule: procedure.input(mailRuleSchema).mutation(({ ctx, input }) => addMailRule(ctx.office, input)),
+  removeRule: procedure.input(byId).mutation(({ ctx, input }) => removeMailRule(ctx.office, input.id)),
 })

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto'
 import type { z } from 'zod'
+import type { Access } from '../connections/connector.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
@@ -29,17 +30,32 @@ export interface Frozen<A = Action, Target = unknown> {
 export interface Receipt {
   text: string
   detail?: object
+  /** Only some of it went out, which the text spells out, and the owner must see. */
+  partial?: boolean
   /** What the role that asked is given. */
   result?: unknown
+}
+
+/** Something on a card that the owner might miss. */
+export interface Warning {
+  kind: 'new-recipient' | 'look-alike' | 'hidden' | 'link' | 'secret' | 'repeat' | 'unshown'
+  /** Two or three words, for the queue. */
+  label: string
+  text: string
 }
 
 /** A failure that is certain: nothing went out. Any other error from `send` leaves the outcome unknown. */
 export class NotSent extends Error {}
 
-export interface Sending<Settings> extends Actor {
+export interface Sending<Settings> extends Actor, Access<Settings> {
   approval: string
-  settings: Settings
-  secret: string | undefined
+  /** Leaves a step for when the receipt is on record. If the step fails, its cause is added to the receipt. */
+  afterwards(step: () => Promise<void>): void
+}
+
+export interface Aiming<Settings, Target> extends Actor, Access<Settings> {
+  /** The target as the owner saw it, when this is the second look that signing takes. */
+  seen: Target | undefined
 }
 
 export interface ActionKind<A = Action, Settings = unknown, Target = unknown> {
@@ -47,13 +63,19 @@ export interface ActionKind<A = Action, Settings = unknown, Target = unknown> {
   schema: z.ZodType<A>
   /** The fields that name files. An owner's edit of any other field keeps the frozen copies. */
   fileFields?: string[]
+  /** The fields that the target depends on. An owner's edit of any other field keeps the target that they saw. */
+  targetFields?: string[]
   /** What the patterns of permission rules are held against, besides the connection's name. */
   subjects?(action: A): string[]
   /** The files that go with it: where each is read, with the role's rights, and its name at the other end. */
   files?(action: A, actor: Actor): Promise<{ path: string; name: string }[]>
-  target(frozen: Omit<Frozen<A>, 'target'>, settings: Settings, office: Office): Target | Promise<Target>
+  target(frozen: Omit<Frozen<A>, 'target'>, aiming: Aiming<Settings, Target>): Target | Promise<Target>
   title(frozen: Frozen<A, Target>): string
   preview(frozen: Frozen<A, Target>, office: Office): Preview | Promise<Preview>
+  /** Where it goes, in the owner's words. With a receipt, where it went. */
+  destinations?(frozen: Frozen<A, Target>, receipt?: Receipt): string[]
+  /** Warnings of its own, worked out each time that the card is shown. */
+  warnings?(frozen: Frozen<A, Target>, office: Office): Warning[]
   /** The names, addresses and counts that a receipt for it is evidence of. */
   covers(frozen: Frozen<A, Target>, receipt: Receipt): (string | number)[]
   send(frozen: Frozen<A, Target>, sending: Sending<Settings>): Promise<Receipt>

@@ -1,9 +1,14 @@
+import { getJob } from '../jobs/jobs.ts'
 import { settle, type JobEvent } from '../jobs/waits.ts'
+import { post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
+import { findRole } from '../roles/roles.ts'
 import { now } from '../store/store.ts'
-import { actionKindOf, type Action, type Frozen, type Receipt } from './action.ts'
+import type { Actor } from '../tools/tool.ts'
+import { actionKindOf, type Action, type Frozen, type Receipt, type Warning } from './action.ts'
+import { recordDestinations } from './destinations.ts'
 
 export type ApprovalState = 'in-review' | 'waiting' | 'sending' | Outcome
 
@@ -13,6 +18,8 @@ export interface Review {
   by: string
   ok: boolean
   problems: string[]
+  /** What it found to be right. */
+  checked: string[]
   at: string
 }
 
@@ -29,13 +36,15 @@ export interface Approval {
   proposed: Action
   frozen: Frozen
   hash: string
+  /** Those that follow from its content. */
+  warnings: Warning[]
   state: ApprovalState
   /** The owner's note, a reviewer's problems, or the cause of a failure. */
   note: string | null
   reviewJob: string | null
   review: Review | null
   receipt: Receipt | null
-  /** 1 while a failed or unknown send waits for the owner to deal with it. */
+  /** 1 while a failed, partial or unknown send waits for the owner to deal with it. */
   needsOwner: number
   proposedAt: string
   expiresAt: string
@@ -51,6 +60,13 @@ export function getApproval({ store }: Office, id: string): Approval {
 
 export function approvalTitle(office: Office, { frozen }: Pick<Approval, 'frozen'>): string {
   return actionKindOf(office, frozen.action.kind).title(frozen)
+}
+
+/** The rights with which the office handles the action. */
+export function authorOf(office: Office, { role: id, job }: Approval): Actor {
+  const role = findRole(office, id)
+  if (!role) throw new Refusal(`Its role, ${id}, has left the office, so it can no longer be sent. Reject it.`)
+  return { office, role, job: getJob(office, job) }
 }
 
 export function isEdited({ proposed, frozen }: Approval): boolean {
@@ -71,7 +87,7 @@ export const standings: Record<ApprovalState, string> = {
   returned: 'was sent back',
   rejected: 'was rejected',
   expired: 'has expired',
-  withdrawn: 'was withdrawn when its job ended',
+  withdrawn: 'was withdrawn',
 }
 
 const logWords: Record<Outcome, string> = {
@@ -98,7 +114,7 @@ export function closeApproval(
       state,
       note,
       receipt,
-      needsOwner: state === 'failed' || state === 'unknown',
+      needsOwner: state === 'failed' || state === 'unknown' || receipt?.partial === true,
       endedAt: now(),
     })
     const text = [`${logWords[state]}: ${approvalTitle(office, approval)}`, note ?? receipt?.text]
@@ -111,6 +127,11 @@ export function closeApproval(
       job: approval.job,
       detail: { approval: approval.id, receipt: receipt?.detail },
     })
+    recordDestinations(office, approval, state, receipt)
+    const awaited = `SELECT count(*) FROM waits WHERE kind = 'approval' AND subject = ? AND open = 1`
+    // A retry, or the owner's word on an unknown send, comes after the job has had its one event.
+    if (state === 'sent' && !office.store.number(awaited, approval.id) && findRole(office, approval.role))
+      post(office, { kind: 'message', sender: 'office', recipient: approval.role, job: approval.job, body: { text } })
     settle(office, 'approval', approval.id, outcomeEvent(getApproval(office, approval.id)))
   })
 }
@@ -127,8 +148,11 @@ export function outcomeEvent(approval: Approval): JobEvent {
   }
 }
 
+/** For a job that has ended. Unless it was stopped, the owner may still retry what failed. */
 export function withdrawApprovals(office: Office, job: string): void {
+  const stopped = getJob(office, job).state === 'stopped'
   for (const approval of office.store.all<Approval>('SELECT * FROM approvals WHERE job = ?', job)) {
-    if (isUnsigned(approval)) closeApproval(office, approval, 'withdrawn', 'office')
+    if (isUnsigned(approval) || (stopped && approval.state === 'failed'))
+      closeApproval(office, approval, 'withdrawn', 'office')
   }
 }

@@ -1,14 +1,23 @@
+import { isDeepStrictEqual } from 'node:util'
 import { endJob } from '../jobs/ending.ts'
-import { getJob } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
-import { parseOrRefuse, Refusal } from '../refusal.ts'
-import { roleNamed } from '../roles/roles.ts'
+import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
 import { now } from '../store/store.ts'
 import { actionKindOf, hashOf, type Frozen } from './action.ts'
-import { approvalTitle, closeApproval, getApproval, standings, type Approval, type ApprovalState } from './approvals.ts'
-import { freezeFiles, withTarget } from './freeze.ts'
+import {
+  approvalTitle,
+  authorOf,
+  closeApproval,
+  getApproval,
+  standings,
+  type Approval,
+  type ApprovalState,
+} from './approvals.ts'
+import { accessFor, freezeFiles, withTarget } from './freeze.ts'
 import { send } from './sender.ts'
+
+const SIGNABLE: ApprovalState[] = ['waiting', 'failed']
 
 /** The approval, if it is in one of these states and still what the owner saw. */
 function expect(office: Office, id: string, states: ApprovalState[], seen?: string): Approval {
@@ -20,53 +29,60 @@ function expect(office: Office, id: string, states: ApprovalState[], seen?: stri
   return approval
 }
 
-function refreeze(office: Office, approval: Approval, frozen: Frozen, actor: string, what: string): void {
+/** Makes this the wording that waits for a signature, unless the owner has decided in the meantime. */
+async function refreeze(
+  office: Office,
+  { id, hash }: Approval,
+  frozen: Frozen,
+  actor: string,
+  what: string,
+): Promise<void> {
+  const warnings = await (await import('./warnings.ts')).contentWarnings(office, frozen)
+  const { job } = expect(office, id, SIGNABLE, hash)
   office.store.transaction(() => {
-    office.store.update('approvals', approval.id, { frozen, hash: hashOf(frozen) })
+    // A signature on an earlier wording, whose send failed, is not one on this.
+    office.store.update('approvals', id, { frozen, hash: hashOf(frozen), warnings, signedAt: null })
     const text = `${what}: ${approvalTitle(office, { frozen })}`
-    log(office, {
-      actor,
-      kind: 'changed',
-      text,
-      job: approval.job,
-      detail: { approval: approval.id, action: frozen.action },
-    })
+    log(office, { actor, kind: 'changed', text, job, detail: { approval: id, action: frozen.action } })
   })
 }
 
 /** Replaces fields of the action, and returns the hash of the new wording. The owner's own edit needs no new review. */
 export async function editApproval(office: Office, id: string, seen: string, changes: object): Promise<string> {
-  const approval = expect(office, id, ['waiting'], seen)
+  const approval = expect(office, id, SIGNABLE, seen)
   const before = approval.frozen
   const kind = actionKindOf(office, before.action.kind)
   const action = parseOrRefuse(kind.schema, { ...before.action, ...changes }, 'The edited action')
-  const sameFiles = (kind.fileFields ?? []).every(
-    (field) => JSON.stringify(action[field]) === JSON.stringify(before.action[field]),
-  )
-  const actor = { office, role: roleNamed(office, approval.role), job: getJob(office, approval.job) }
-  // A file that the owner has seen stays as it was, even if the role has changed its own since.
-  const seenOr = (file: Frozen['files'][number]): typeof file =>
-    before.files.find((one) => one.name === file.name) ?? file
-  const files = sameFiles ? before.files : (await freezeFiles(actor, action)).map(seenOr)
-  const fresh = await withTarget(office, { action, files })
+  const kept = (fields: string[] = []): boolean =>
+    fields.every((field) => isDeepStrictEqual(action[field], before.action[field]))
+  const author = authorOf(office, approval)
+  const files = kept(kind.fileFields) ? before.files : await freezeFiles(author, action, before.files)
   // An edit must not paper over a target that has moved on: signing is what notices that.
-  const frozen =
-    sameFiles && action.connection === before.action.connection ? { ...fresh, target: before.target } : fresh
-  refreeze(office, expect(office, id, ['waiting'], seen), frozen, 'owner', 'Edited')
+  const frozen = kept(['connection', ...(kind.targetFields ?? [])])
+    ? { action, files, target: before.target }
+    : await withTarget(author, { action, files, target: undefined })
+  await refreeze(office, approval, frozen, 'owner', 'Edited')
   return hashOf(frozen)
 }
 
 /** Signs what has this hash, and starts sending it. A send that certainly failed may be signed again. */
 export async function signApproval(office: Office, id: string, seen: string): Promise<void> {
-  const current = await withTarget(office, expect(office, id, ['waiting', 'failed'], seen).frozen)
-  const approval = expect(office, id, ['waiting', 'failed'], seen)
-  const title = approvalTitle(office, approval)
+  const unsigned = expect(office, id, SIGNABLE, seen)
+  const title = approvalTitle(office, unsigned)
+  const settings = (): unknown => accessFor(office, unsigned.frozen.action).settings
+  const looked = settings()
+  const current = await withTarget(authorOf(office, unsigned), unsigned.frozen).catch((error: unknown) => {
+    throw new Refusal(
+      `Nothing was sent: the destination of “${title}” cannot be checked. ${office.secrets.redact(messageOf(error))}`,
+    )
+  })
+  const approval = expect(office, id, SIGNABLE, seen)
   if (approval.expiresAt <= now()) {
-    closeApproval(office, approval, 'expired', 'office')
+    expireApproval(office, approval)
     throw new Refusal(`“${title}” has expired, so it was not sent.`)
   }
-  if (hashOf(current) !== seen) {
-    refreeze(office, approval, current, 'office', 'Its destination changed, so it is back with you')
+  if (hashOf(current) !== seen || !isDeepStrictEqual(settings(), looked)) {
+    await refreeze(office, approval, current, 'office', 'Its destination changed, so it is back with you')
     throw new Refusal(
       `Nothing was sent: the destination of “${title}” has changed since it was proposed. Look at it again.`,
     )
@@ -86,16 +102,40 @@ export async function signApproval(office: Office, id: string, seen: string): Pr
   void send(office, approval)
 }
 
-export function declineApproval(office: Office, id: string, state: 'returned' | 'rejected', note?: string): void {
-  const approval = expect(
-    office,
-    id,
-    state === 'rejected' ? ['in-review', 'waiting', 'failed'] : ['in-review', 'waiting'],
-  )
+/** Closes an approval that has not gone out, and with it any review that is under way. */
+function closeUnsent(
+  office: Office,
+  approval: Approval,
+  state: 'returned' | 'rejected' | 'expired' | 'unknown',
+  actor: string,
+  note?: string,
+): void {
   office.store.transaction(() => {
-    closeApproval(office, approval, state, 'owner', { note })
-    if (approval.reviewJob) endJob(office, approval.reviewJob, { state: 'stopped', reason: 'You decided first.' })
+    closeApproval(office, approval, state, actor, { note })
+    const reason = `What it was reviewing ${standings[state]}.`
+    if (approval.reviewJob) endJob(office, approval.reviewJob, { state: 'stopped', reason })
   })
+}
+
+export function expireApproval(office: Office, approval: Approval): void {
+  closeUnsent(office, approval, 'expired', 'office')
+}
+
+export function declineApproval(office: Office, id: string, state: 'returned' | 'rejected', note?: string): void {
+  const approval = expect(office, id, state === 'rejected' ? ['in-review', ...SIGNABLE] : ['in-review', 'waiting'])
+  closeUnsent(office, approval, state, 'owner', note)
+}
+
+/** For an office that comes from a backup: whatever could still be sent then may have been sent since. */
+export function doubtOpenApprovals(office: Office): void {
+  const note = 'The office was restored from a backup, and it may have been sent since that was made.'
+  const open = `SELECT * FROM approvals WHERE state IN ('in-review', 'waiting', 'sending', 'failed')`
+  for (const approval of office.store.all<Approval>(open)) closeUnsent(office, approval, 'unknown', 'office', note)
+}
+
+/** The owner has seen who did not get a send that only partly went out. */
+export function acknowledgeApproval(office: Office, id: string): void {
+  office.store.update('approvals', expect(office, id, ['sent']).id, { needsOwner: 0 })
 }
 
 /** The owner has found out whether a send of unknown outcome arrived. */

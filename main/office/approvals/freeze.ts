@@ -1,4 +1,5 @@
-import { getConnection } from '../connections/connections.ts'
+import { accessTo, connectorOf, getConnection } from '../connections/connections.ts'
+import type { Access } from '../connections/connector.ts'
 import { readAs } from '../files/access.ts'
 import { keepCopy } from '../files/copies.ts'
 import type { Office } from '../office.ts'
@@ -9,12 +10,19 @@ import { actionKindOf, type Action, type Frozen, type FrozenFile } from './actio
 const MOST_FILES = 2000
 const MOST_BYTES = 200 << 20
 
-/** Copies the action's files, read with the role's rights, so that nothing can change between proposal and send. */
-export async function freezeFiles(actor: Actor, action: Action): Promise<FrozenFile[]> {
+/**
+ * Copies the action's files, read with the role's rights, so that nothing can change between proposal and send.
+ * One that the owner has `seen` stays as it was, whatever has become of the role's own.
+ */
+export async function freezeFiles(actor: Actor, action: Action, seen: FrozenFile[] = []): Promise<FrozenFile[]> {
   const wanted = (await actionKindOf(actor.office, action.kind).files?.(action, actor)) ?? []
   if (wanted.length > MOST_FILES) throw new Refusal(`One action holds at most ${MOST_FILES} files. Split it.`)
+  const clash = [...Map.groupBy(wanted, (file) => file.name)].find(([, same]) => same.length > 1)
+  if (clash) throw new Refusal(`Two files would both go out as ${clash[0]}. Rename one, or leave it out.`)
   let total = 0
   return wanted.map(({ path, name }) => {
+    const kept = seen.find((file) => file.name === name)
+    if (kept) return kept
     const bytes = readAs(actor, path)
     if ((total += bytes.length) > MOST_BYTES)
       throw new Refusal(`One action holds at most ${MOST_BYTES >> 20} MB. Split it.`)
@@ -22,12 +30,17 @@ export async function freezeFiles(actor: Actor, action: Action): Promise<FrozenF
   })
 }
 
+/** The connection that an action goes through. A signed tool call has none. */
+export function accessFor(office: Office, { kind, connection: name }: Action): Access {
+  if (name === undefined) return { office, name: '', settings: undefined, secret: undefined }
+  const connection = getConnection(office, name)
+  if (!connectorOf(office, connection.kind).actions.some((one) => one.kind === kind))
+    throw new Refusal(`${name} is a connection of the kind ${connection.kind}, which cannot do ${kind}.`)
+  return accessTo(office, name)
+}
+
 /** Looks at where the action would go, as that is now. */
-export async function withTarget(office: Office, { action, files }: Omit<Frozen, 'target'>): Promise<Frozen> {
-  const kind = actionKindOf(office, action.kind)
-  const connection = action.connection === undefined ? undefined : getConnection(office, action.connection)
-  if (connection && !office.connectors.some((one) => one.kind === connection.kind && one.actions.includes(kind))) {
-    throw new Refusal(`${connection.id} is a ${connection.kind} connection, which cannot do ${action.kind}.`)
-  }
-  return { action, files, target: await kind.target({ action, files }, connection?.settings, office) }
+export async function withTarget(actor: Actor, { action, files, target: seen }: Frozen): Promise<Frozen> {
+  const aiming = { ...actor, ...accessFor(actor.office, action), seen }
+  return { action, files, target: await actionKindOf(actor.office, action.kind).target({ action, files }, aiming) }
 }

@@ -5,10 +5,25 @@ export interface DiffLine {
   text: string
 }
 
-export interface FileChange extends FrozenFile {
-  status: 'new' | 'changed' | 'unchanged'
+export interface FileChange {
+  name: string
+  status: 'new' | 'changed' | 'unchanged' | 'removed'
   /** Absent where the file is not text, or too large to show. */
   lines?: DiffLine[]
+}
+
+export interface Commit {
+  id: string
+  author: string
+  message: string
+  files: FileChange[]
+}
+
+export interface ThreadMail {
+  id: string
+  from: string
+  at: string
+  text: string
 }
 
 /** An action as the owner sees it before signing. */
@@ -22,9 +37,29 @@ export type Preview =
       subject: string
       text: string
       attachments: FrozenFile[]
+      /** For a reply: the mail that it answers, and those that came after. */
+      thread: ThreadMail[]
     }
-  | { kind: 'files'; destination: string; files: FileChange[] }
-  | { kind: 'fields'; fields: { label: string; value: string }[] }
+  | { kind: 'files'; destination: string; files: (FileChange & FrozenFile)[] }
+  | { kind: 'commits'; destination: string; commits: Commit[] }
+  | { kind: 'fields'; heading?: string; amount?: string | undefined; fields: Field[] }
+
+export interface Field {
+  label: string
+  value: string
+}
+
+export function fieldsOf(input: object): Field[] {
+  return Object.entries(input).map(([label, value]) => ({
+    label,
+    value: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
+  }))
+}
+
+export function changesIn(preview: Preview): FileChange[] {
+  if (preview.kind === 'commits') return preview.commits.flatMap((commit) => commit.files)
+  return preview.kind === 'files' ? preview.files : []
+}
 
 const LARGEST_SHOWN = 1 << 20
 
@@ -33,10 +68,15 @@ export async function diffLines(before: string, after: string): Promise<DiffLine
   if (Math.max(before.length, after.length) > LARGEST_SHOWN) return undefined
   const { structuredPatch } = await import('diff')
   const patch = structuredPatch('', '', before, after, '', '', { context: 1, timeout: 500 })
+  return patch && linesOf(patch.hunks.map((hunk) => hunk.lines))
+}
+
+/** From the hunks of a unified diff. */
+export function linesOf(hunks: string[][]): DiffLine[] {
   const changes: Record<string, DiffLine['change']> = { '+': 'added', '-': 'removed', ' ': 'same' }
-  return patch?.hunks.flatMap((hunk, index) => [
+  return hunks.flatMap((lines, index) => [
     ...(index > 0 ? [{ change: 'gap' as const, text: '' }] : []),
-    ...hunk.lines.flatMap((line) => {
+    ...lines.flatMap((line) => {
       const change = changes[line.charAt(0)]
       return change ? [{ change, text: line.slice(1) }] : []
     }),

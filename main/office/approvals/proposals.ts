@@ -1,24 +1,39 @@
+import { isDeepStrictEqual } from 'node:util'
 import { getJob } from '../jobs/jobs.ts'
 import { openWait, settle } from '../jobs/waits.ts'
 import { identityOf } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import { Refusal } from '../refusal.ts'
+import { settingsOf } from '../settings/settings.ts'
 import { inMs, newId, now } from '../store/store.ts'
 import { END_THE_RUN, type Actor } from '../tools/tool.ts'
 import { hashOf, type Action } from './action.ts'
-import { approvalTitle, getApproval, outcomeEvent, type Approval } from './approvals.ts'
+import { approvalTitle, closeApproval, getApproval, outcomeEvent, type Approval } from './approvals.ts'
 import { freezeFiles, withTarget } from './freeze.ts'
 import { reviewerOf } from './review.ts'
 
-const EXPIRY_MS = 7 * 24 * 3_600_000
+export interface Terms {
+  key?: string | undefined
+  /** A role may bring the expiry forward, never put it off. */
+  expires?: string | undefined
+}
 
 /** A job cannot bury the owner in cards. */
 const MOST_OPEN_PER_JOB = 100
 
 /** Freezes an action and puts it before a reviewer or the owner. The job waits for the outcome. */
-export async function requestApproval(actor: Actor, action: Action, why: string, key?: string): Promise<object> {
+export async function requestApproval(
+  actor: Actor,
+  action: Action,
+  why: string,
+  { key, expires }: Terms = {},
+): Promise<object> {
   const { office, job, role } = actor
-  const frozen = await withTarget(office, { action, files: await freezeFiles(actor, action) })
+  const latest = inMs(settingsOf(office).approvalDays * 86_400_000)
+  const expiresAt = expires && Date.parse(expires) < Date.parse(latest) ? new Date(expires).toISOString() : latest
+  if (expiresAt <= now()) throw new Refusal(`expires: ${expires} has passed. It is now ${now()}.`)
+  const frozen = await withTarget(actor, { action, files: await freezeFiles(actor, action), target: undefined })
+  const warnings = await (await import('./warnings.ts')).contentWarnings(office, frozen)
   const identity = identityOf(job, 'proposal', [action, frozen.files], key)
   return office.store.transaction(() => {
     // Freezing takes time, in which the job may have been stopped.
@@ -32,6 +47,9 @@ export async function requestApproval(actor: Actor, action: Action, why: string,
         approval: twin.id,
         state: twin.state,
         duplicate: true,
+        ...(!isDeepStrictEqual(twin.proposed, action) && {
+          note: 'This key belongs to an earlier, different action, which stands. This one was not proposed.',
+        }),
         ...((opened || !twin.endedAt) && { next: END_THE_RUN }),
       }
     }
@@ -42,7 +60,7 @@ export async function requestApproval(actor: Actor, action: Action, why: string,
       throw new Refusal(`This job already has ${MOST_OPEN_PER_JOB} actions waiting. ${END_THE_RUN}`)
     }
     const id = newId('approval')
-    const expiresAt = inMs(EXPIRY_MS)
+    withdrawFailed(actor, identity, action)
     office.store.insert('approvals', {
       id,
       job: job.id,
@@ -53,6 +71,7 @@ export async function requestApproval(actor: Actor, action: Action, why: string,
       proposed: action,
       frozen,
       hash: hashOf(frozen),
+      warnings,
       state: action.kind !== 'tool.call' && reviewerOf(office, role) ? 'in-review' : 'waiting',
       proposedAt: now(),
       expiresAt,
@@ -68,6 +87,18 @@ export async function requestApproval(actor: Actor, action: Action, why: string,
     })
     return { approval: id, next: END_THE_RUN }
   })
+}
+
+/** A failed send that its role proposes anew must not also be retried, or both would go out. */
+function withdrawFailed({ office, job }: Actor, identity: string, action: Action): void {
+  const failed = office.store.all<Approval>(
+    `SELECT * FROM approvals WHERE state = 'failed' AND (identity = ? OR (job = ? AND proposed = ?))`,
+    identity,
+    job.id,
+    action,
+  )
+  for (const approval of failed)
+    closeApproval(office, approval, 'withdrawn', 'office', { note: 'It was proposed again.' })
 }
 
 /** A key is free again once its action is known not to have gone out, so that a corrected one can carry it. */

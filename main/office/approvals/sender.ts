@@ -1,39 +1,43 @@
-import { getConnection, secretOf } from '../connections/connections.ts'
-import { getJob } from '../jobs/jobs.ts'
+import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
-import { roleNamed } from '../roles/roles.ts'
-import { actionKindOf, NotSent, type Sending } from './action.ts'
-import { closeApproval, type Approval } from './approvals.ts'
+import { actionKindOf, NotSent, type Receipt, type Sending } from './action.ts'
+import { authorOf, closeApproval, type Approval } from './approvals.ts'
+import { accessFor } from './freeze.ts'
 
 /** Sends a signed action, once, and records what came of it. */
 export async function send(office: Office, approval: Approval): Promise<void> {
-  let outcome: Parameters<typeof closeApproval>[2] = 'sent'
-  let told: Parameters<typeof closeApproval>[4]
+  const steps: (() => Promise<void>)[] = []
+  let receipt: Receipt
   try {
-    told = {
-      receipt: await actionKindOf(office, approval.frozen.action.kind).send(approval.frozen, prepare(office, approval)),
-    }
+    const sending = prepare(office, approval, (step) => void steps.push(step))
+    receipt = await actionKindOf(office, approval.frozen.action.kind).send(approval.frozen, sending)
   } catch (error) {
-    outcome = error instanceof NotSent ? 'failed' : 'unknown'
-    told = { note: messageOf(error) }
+    const outcome = error instanceof NotSent ? 'failed' : 'unknown'
+    if (!office.closing.aborted) closeApproval(office, approval, outcome, 'office', { note: messageOf(error) })
+    return
   }
-  if (!office.closing.aborted) closeApproval(office, approval, outcome, 'office', told)
+  if (office.closing.aborted) return
+  closeApproval(office, approval, 'sent', 'office', { receipt })
+  for (const step of steps) await step().catch((error: unknown) => amend(office, approval, receipt, messageOf(error)))
 }
 
-function prepare(office: Office, { id, role, job, frozen: { action } }: Approval): Sending<unknown> {
+function prepare(office: Office, approval: Approval, afterwards: Sending<unknown>['afterwards']): Sending<unknown> {
   try {
-    const connection = action.connection === undefined ? undefined : getConnection(office, action.connection)
-    const actor = { office, role: roleNamed(office, role), job: getJob(office, job) }
-    return {
-      ...actor,
-      approval: id,
-      settings: connection?.settings,
-      secret: connection && secretOf(office, connection),
-    }
+    const access = accessFor(office, approval.frozen.action)
+    return { ...authorOf(office, approval), ...access, approval: approval.id, afterwards }
   } catch (error) {
     throw new NotSent(messageOf(error))
   }
+}
+
+function amend(office: Office, { id, job }: Approval, receipt: Receipt, text: string): void {
+  if (office.closing.aborted) return
+  receipt.text += ` ${text}`
+  office.store.transaction(() => {
+    office.store.update('approvals', id, { receipt: office.secrets.redact(receipt) })
+    log(office, { actor: 'office', kind: 'receipt', text, job, detail: { approval: id } })
+  })
 }
 
 /** At start-up. A send that was under way may or may not have arrived, so it is never repeated. */

@@ -4,13 +4,7 @@ import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
 import { levelFor, toolFor } from '../tools/call.ts'
 import { headline } from '../wording.ts'
 import { defineAction, NotSent } from './action.ts'
-
-function fieldsOf(input: object): { label: string; value: string }[] {
-  return Object.entries(input).map(([label, value]) => ({
-    label,
-    value: typeof value === 'string' ? value : JSON.stringify(value, null, 2),
-  }))
-}
+import { fieldsOf } from './preview.ts'
 
 /** A tool call that is allowed only after approval. Once it is signed, the office carries it out with the role's rights. */
 export const toolCall = defineAction({

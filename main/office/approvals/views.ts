@@ -1,8 +1,9 @@
 import { getJob, jobTitle } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { titleOf } from '../roles/roles.ts'
-import { actionKindOf, type Action, type Receipt } from './action.ts'
+import { actionKindOf, type Action, type Receipt, type Warning } from './action.ts'
 import { approvalTitle, getApproval, isEdited, type Approval, type ApprovalState, type Review } from './approvals.ts'
+import { historyWarnings } from './destinations.ts'
 import type { Preview } from './preview.ts'
 
 export interface ApprovalView extends Pick<
@@ -18,6 +19,7 @@ export interface ApprovalView extends Pick<
   /** It waits for a signature, or failed or is unknown and has not been dealt with. */
   needsOwner: boolean
   edited: boolean
+  warnings: Warning[]
   review: (Review & { byTitle: string }) | null
   receipt: Omit<Receipt, 'result'> | null
 }
@@ -49,6 +51,10 @@ export function approvalView(office: Office, approval: Approval): ApprovalView {
     roleTitle: titleOf(office, role),
     needsOwner: state === 'waiting' || approval.needsOwner === 1,
     edited: isEdited(approval),
+    warnings: [
+      ...approval.warnings,
+      ...(approval.endedAt && state !== 'failed' ? [] : historyWarnings(office, approval)),
+    ],
     review: review && { ...review, byTitle: titleOf(office, review.by) },
     receipt: receipt && { text: receipt.text, detail: receipt.detail },
   }

@@ -1,7 +1,7 @@
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
-import type { Connection, Connector } from './connector.ts'
+import type { Access, Connection, Connector } from './connector.ts'
 
 export interface NewConnection {
   name: string
@@ -32,8 +32,14 @@ export function getConnection(office: Office, id: string): Connection {
   )
 }
 
-export function secretOf(office: Office, connection: Connection): string | undefined {
-  return office.secrets.get(`connection ${connection.id}`)
+export function accessTo<Settings>(office: Office, name: string): Access<Settings> {
+  const settings = getConnection(office, name).settings as Settings
+  return { office, name, settings, secret: office.secrets.get(`connection ${name}`) }
+}
+
+/** Where a connector keeps what signing in through a browser gave it. */
+export function signInSecret(name: string): string {
+  return `the sign-in to ${name}`
 }
 
 function admitted(office: Office, { kind, settings }: Pick<NewConnection, 'kind' | 'settings'>): unknown {
@@ -45,7 +51,8 @@ function admitted(office: Office, { kind, settings }: Pick<NewConnection, 'kind'
 
 /** What the secret is called, if a connection with these settings needs one. */
 export function secretNeeded(office: Office, wanted: Pick<NewConnection, 'kind' | 'settings'>): string | undefined {
-  return connectorOf(office, wanted.kind).secret?.(admitted(office, wanted))
+  const { secret } = connectorOf(office, wanted.kind)
+  return secret?.needed(admitted(office, wanted)) ? secret.title : undefined
 }
 
 /** Adds a connection, or replaces the settings of the one with this name. */
@@ -57,12 +64,20 @@ export function saveConnection(office: Office, wanted: NewConnection): void {
   const before = office.store.get<Connection>('SELECT * FROM connections WHERE id = ?', name)
   if (before && before.kind !== kind)
     throw new Refusal(`"${name}" is already a ${before.kind} connection. Choose another name.`)
-  const needed = connectorOf(office, kind).secret?.(settings)
-  if (needed && !secret && !office.secrets.has(`connection ${name}`))
-    throw new Refusal(`The connection needs its ${needed}.`)
+  const connector = connectorOf(office, kind)
+  const moved = before && connector.server?.(before.settings) !== connector.server?.(settings)
+  const held = office.secrets.has(`connection ${name}`)
+  if (!secret && moved && held)
+    throw new Refusal(
+      `Its server has changed, so enter its ${connector.secret?.title} again, or remove it and add it anew.`,
+    )
+  if (!secret && !held && connector.secret?.needed(settings))
+    throw new Refusal(`The connection needs its ${connector.secret.title}.`)
   office.store.transaction(() => {
-    office.store.run('INSERT OR REPLACE INTO connections (id, kind, settings) VALUES (?, ?, ?)', name, kind, settings)
+    if (before) office.store.update('connections', name, { settings })
+    else office.store.insert('connections', { id: name, kind, settings })
     if (secret) office.secrets.set(`connection ${name}`, secret)
+    if (moved) office.secrets.set(signInSecret(name), undefined)
     const text = `${before ? 'Changed' : 'Added'} the ${kind} connection ${name}`
     log(office, { actor: 'owner', kind: 'connection', text, detail: { settings } })
   })
@@ -72,16 +87,21 @@ export function removeConnection(office: Office, name: string): void {
   const { kind } = getConnection(office, name)
   office.store.transaction(() => {
     office.store.run('DELETE FROM connections WHERE id = ?', name)
-    office.secrets.set(`connection ${name}`, undefined)
+    for (const secret of [`connection ${name}`, signInSecret(name)]) office.secrets.set(secret, undefined)
     log(office, { actor: 'owner', kind: 'connection', text: `Removed the ${kind} connection ${name}` })
   })
 }
 
-export async function testConnection(office: Office, name: string): Promise<void> {
-  const connection = getConnection(office, name)
-  try {
-    await connectorOf(office, connection.kind).test(connection.settings, secretOf(office, connection))
-  } catch (error) {
+/** Does something with a connection for the owner, who is told the cause if it fails. */
+export async function useConnection<T>(
+  office: Office,
+  name: string,
+  use: (connector: Connector, access: Access) => Promise<T> | undefined,
+): Promise<T> {
+  const { kind } = getConnection(office, name)
+  const using = use(connectorOf(office, kind), accessTo(office, name))
+  if (!using) throw new Refusal(`${name} is a connection of the kind ${kind}, which cannot do that.`)
+  return using.catch((error: unknown) => {
     throw new Refusal(`${name} does not work: ${office.secrets.redact(messageOf(error))}`)
-  }
+  })
 }

@@ -7,6 +7,20 @@ import type { Store } from '../store/store.ts'
 /** Shorter ones would blot out ordinary words. */
 const SHORTEST_REDACTED = 6
 
+/** A secret as a server might echo it: inside JSON, an address, or base64 at any offset, as in a Basic header. */
+function spellingsOf(sealed: string): string[] {
+  const tokens = [...sealed.matchAll(/_(?:token|secret)":"([^"]+)"/g)].map((match) => match[1] ?? '')
+  return [sealed, ...tokens]
+    .filter((secret) => secret.length >= SHORTEST_REDACTED)
+    .flatMap((secret) => {
+      const bytes = Buffer.from(secret)
+      const base64 = [0, 1, 2]
+        .map((skip) => bytes.subarray(skip, bytes.length - ((bytes.length - skip) % 3)).toString('base64'))
+        .filter((text) => text.length >= 8)
+      return [...new Set([secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret), ...base64])]
+    })
+}
+
 /** Passwords and keys, sealed with AES-256-GCM under a key that is kept outside the office's folder. */
 export class Secrets {
   readonly #store: Store
@@ -52,7 +66,8 @@ export class Secrets {
       .all<{ sealed: Buffer }>('SELECT sealed FROM secrets')
       .flatMap(({ sealed }) => this.#unseal(sealed) ?? [])
       .concat(this.#fromEnvironment)
-      .filter((secret) => secret.length >= SHORTEST_REDACTED)
+      .flatMap(spellingsOf)
+      .toSorted((a, b) => b.length - a.length)
     const known = this.#known
     if (known.length === 0 || value === undefined) return value
     const blot = (text: string): string => known.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text)

@@ -1,4 +1,5 @@
-import { closeApproval, getApproval } from '../approvals/approvals.ts'
+import { getApproval, isUnsigned } from '../approvals/approvals.ts'
+import { expireApproval } from '../approvals/decisions.ts'
 import type { Office } from '../office.ts'
 import { now } from '../store/store.ts'
 import { settle, type Wait } from './waits.ts'
@@ -33,6 +34,5 @@ function passDeadline(office: Office, { job, kind, subject }: Wait): void {
   office.store.run('UPDATE waits SET deadline = NULL WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject)
   if (kind !== 'approval') return settle(office, kind, subject, { kind: 'retry' })
   const approval = getApproval(office, subject)
-  if (approval.state === 'waiting' || approval.state === 'in-review')
-    closeApproval(office, approval, 'expired', 'office')
+  if (isUnsigned(approval)) expireApproval(office, approval)
 }

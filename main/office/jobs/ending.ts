@@ -1,5 +1,5 @@
 import { withdrawApprovals } from '../approvals/approvals.ts'
-import { concludeReview } from '../approvals/review.ts'
+import { concludeReview, holdForReview } from '../approvals/review.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults } from '../overview/claims.ts'
@@ -15,17 +15,18 @@ type Ending = { state: 'done' } | { state: 'failed' | 'stopped'; reason: string;
 export function endJob(office: Office, id: string, ending: Ending): void {
   office.store.transaction(() => {
     const job = getJob(office, id)
-    if (hasEnded(job)) return
+    if (hasEnded(job) || (ending.state === 'done' && holdForReview(office, job))) return
     const { state, reason, actor = 'office' } = { reason: undefined, actor: undefined, ...ending }
     const contradicted = claimResults(office, job).some((claim) => claim.verdict === 'contradicted')
-    const needsOwner = job.kind === 'work' && (state === 'failed' || contradicted)
+    const needsOwner = job.kind === 'work' && (state === 'failed' || contradicted || job.report?.review?.ok === false)
     office.store.update('jobs', id, { state, reason: office.secrets.redact(reason), needsOwner, endedAt: now() })
     const text = `${{ done: 'Done', failed: 'Failed', stopped: 'Stopped' }[state]}: ${jobTitle(job)}${reason ? `. ${reason}` : ''}`
     log(office, { actor, kind: state, text, job: id })
     withdrawApprovals(office, id)
     cancelWaits(office, id)
     const ended = getJob(office, id)
-    if (job.kind === 'review') concludeReview(office, ended)
+    const reviewed = job.kind === 'review' && concludeReview(office, ended)
+    if (reviewed) endJob(office, reviewed, { state: 'done' })
     settle(office, 'job', id, endEvent(office, ended))
   })
 }

@@ -1,3 +1,4 @@
+import type { Review } from '../approvals/approvals.ts'
 import type { Report, Request } from '../letters/letter.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
@@ -20,12 +21,14 @@ export interface Job {
   descent: string[]
   project: string | null
   request: Request
-  /** For a review: the approval under review. */
+  /** For a review: the approval, or the job, under review. */
   subject: string | null
   state: JobState
   reason: string | null
   /** Set once a run has given its result. `letter` names the report, and the claims that belong to it. */
-  report: (Report & { letter?: string }) | null
+  report: (Report & { letter?: string; review?: Review | null }) | null
+  /** The wake-ups after which a reviewer sent its work back. */
+  rounds: number[]
   runs: number
   /** How many of its runs have ended well. */
   wakeUps: number

@@ -2,7 +2,7 @@ import type { ApprovalState } from '../approvals/approvals.ts'
 import type { Office } from '../office.ts'
 import type { ClaimResult } from '../overview/claims.ts'
 
-export type WaitKind = 'job' | 'approval' | 'answer' | 'retry' | 'budget'
+export type WaitKind = 'job' | 'approval' | 'review' | 'answer' | 'retry' | 'budget'
 
 export interface Wait {
   job: string
@@ -16,6 +16,7 @@ export type JobEvent =
   | { kind: 'report'; job: string; role: string; summary: string; claims: ClaimResult[] }
   | { kind: 'ended'; job: string; role: string; state: 'failed' | 'stopped'; reason: string }
   | { kind: 'action'; approval: string; state: ApprovalState; note?: string; action?: object; result?: unknown }
+  | { kind: 'review'; by: string; problems: string[] }
   | { kind: 'answer'; question: string; answer: string }
   | { kind: 'returned'; note: string; claims: ClaimResult[] }
   | { kind: 'cancelled'; wait: WaitKind; subject: string }

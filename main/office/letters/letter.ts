@@ -24,6 +24,8 @@ export const briefSchema = z.strictObject({
   /** "Done when": run by the office whatever the report says. */
   checks: z.array(checkSchema).max(100).optional(),
   project: z.string().trim().max(200).optional(),
+  /** Another role reviews the result before the job is done. */
+  review: z.boolean().optional(),
   /** The most that the whole chain may spend. */
   budgetUsd: z.number().positive().optional(),
   /** The only parts of the project that the chain may change. Jobs whose paths lie apart run side by side. */

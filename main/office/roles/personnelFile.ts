@@ -29,6 +29,8 @@ export const personnelFileSchema = z.object({
   department: line.optional(),
   reportsTo: reference.optional(),
   reviewer: reference.optional(),
+  /** Its reports are reviewed too, and not only its proposals. */
+  reviewResults: z.boolean().optional(),
   duty: z.enum(['review', 'overview']).optional(),
   /** Where its jobs work unless the brief names another project. */
   project: reference.optional(),

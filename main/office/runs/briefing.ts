@@ -1,6 +1,4 @@
-import { actionKindOf, type Action } from '../approvals/action.ts'
-import { getApproval } from '../approvals/approvals.ts'
-import type { Preview } from '../approvals/preview.ts'
+import { underReview, type UnderReview } from '../approvals/review.ts'
 import { baseOf } from '../files/access.ts'
 import { eventsOf, type JobEvent } from '../jobs/waits.ts'
 import type { Request } from '../letters/letter.ts'
@@ -9,7 +7,7 @@ import type { Actor } from '../tools/tool.ts'
 import { takeNotes, type Note, type Run } from './run.ts'
 
 /** What a run is told at its start. It is the file that COUNTERSIGN_BRIEF names. */
-export interface Briefing extends Omit<Request, 'format' | 'context' | 'project'> {
+export interface Briefing extends Omit<Request, 'format' | 'context' | 'project' | 'review'> {
   job: string
   role: string
   from: string
@@ -25,7 +23,7 @@ export interface Briefing extends Omit<Request, 'format' | 'context' | 'project'
   events: JobEvent[]
   /** How many of the last events are news to this run. */
   newEvents: number
-  review?: { approval: string; action: Action; preview: Preview }
+  review?: UnderReview
 }
 
 export async function brief(actor: Actor, run: Run): Promise<Briefing> {
@@ -37,6 +35,7 @@ export async function brief(actor: Actor, run: Run): Promise<Briefing> {
   const messages = takeNotes(office, run)
   const briefing: Briefing = {
     ...job.request,
+    review: undefined,
     job: job.id,
     role: job.role,
     from: job.sender,
@@ -49,8 +48,5 @@ export async function brief(actor: Actor, run: Run): Promise<Briefing> {
     events: events.map(({ event }) => event),
     newEvents: events.filter(({ consumed }) => !consumed).length,
   }
-  if (job.kind !== 'review' || !job.subject) return briefing
-  const { id, frozen } = getApproval(office, job.subject)
-  const preview = await actionKindOf(office, frozen.action.kind).preview(frozen, office)
-  return { ...briefing, review: { approval: id, action: frozen.action, preview } }
+  return job.kind === 'review' ? { ...briefing, review: await underReview(office, job) } : briefing
 }

@@ -1,4 +1,4 @@
-import { listConnections } from '../connections/connections.ts'
+import { describeConnections } from '../connections/grants.ts'
 import { listRoles } from '../roles/roles.ts'
 import type { Actor } from '../tools/tool.ts'
 import { shorten } from '../wording.ts'
@@ -14,7 +14,8 @@ const HOUSE_RULES = `You hold one role in a small business's office. The owner i
 - Ask the owner only what you cannot find out or decide yourself.`
 
 /** The same bytes for every run of a role while the office is unchanged, so that the model's vendor can cache them. */
-export function systemPrompt({ office, role }: Actor): string {
+export function systemPrompt(actor: Actor): string {
+  const { office, role } = actor
   const others = listRoles(office).filter((other) => other.id !== role.id)
   const near = (other: (typeof others)[number]): number =>
     Number(other.id === role.reportsTo || other.reportsTo === role.id || other.id === role.reviewer)
@@ -27,7 +28,7 @@ export function systemPrompt({ office, role }: Actor): string {
     [`Your role: ${role.title} (${role.id})`]:
       [role.delivers && `You deliver: ${role.delivers}`, role.instructions].filter(Boolean).join('\n\n') || role.title,
     Colleagues: colleagues,
-    'Connections for propose': listConnections(office).map(({ id, kind }) => `${id} (${kind})`),
+    Connections: describeConnections(actor),
   })
 }
 
@@ -43,7 +44,8 @@ export function wakingPrompt(briefing: Briefing, resumes: boolean): string {
     'Open points': briefing.openPoints,
     Risks: briefing.risks,
     'Done when these checks pass': json(briefing.checks),
-    'The action under review, as it would go out': briefing.review && JSON.stringify(briefing.review.preview),
+    'The action under review, as it would go out': JSON.stringify(briefing.review?.preview),
+    'The result under review': JSON.stringify(briefing.review?.result),
     'Your working folder, where relative paths start': briefing.folder,
   }
   const more =

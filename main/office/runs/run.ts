@@ -1,3 +1,4 @@
+import { getJob } from '../jobs/jobs.ts'
 import { textOf, type Letter } from '../letters/letter.ts'
 import { unreadNotes } from '../letters/letters.ts'
 import type { Office } from '../office.ts'
@@ -32,6 +33,8 @@ export interface Note {
 
 /** The role's unread messages that the run has not been given yet. */
 export function takeNotes(office: Office, run: Run): Note[] {
+  // A review has a fresh context, which its author must not be able to write into.
+  if (getJob(office, run.job).kind === 'review') return []
   const fresh = unreadNotes(office, run.role, run.notes.at(-1)?.seq ?? 0)
   run.notes.push(...fresh)
   return fresh.map((note) => ({ kind: note.kind, from: note.sender, text: textOf(note), at: note.at }))

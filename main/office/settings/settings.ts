@@ -8,11 +8,13 @@ export const settingsSchema = z.object({
   /** How many runs may work at once. */
   maxRuns: z.int().min(1).max(200),
   paused: z.boolean(),
+  /** How long an approval waits for a signature. */
+  approvalDays: z.number().positive().max(365),
 })
 
 export type Settings = z.infer<typeof settingsSchema>
 
-const defaults: Settings = { ownerName: '', businessName: '', maxRuns: 20, paused: false }
+const defaults: Settings = { ownerName: '', businessName: '', maxRuns: 20, paused: false, approvalDays: 7 }
 
 /** A small record that a part of the program keeps across restarts. */
 export function recall<T extends object>({ store }: Office, id: string): T | undefined {

@@ -48,7 +48,7 @@ export const migrations: readonly string[] = [
     kind TEXT NOT NULL, chain TEXT NOT NULL REFERENCES chains (id), parent TEXT REFERENCES jobs (id),
     sender TEXT NOT NULL, role TEXT NOT NULL, descent JSON TEXT NOT NULL, project TEXT,
     request JSON TEXT NOT NULL, subject TEXT,
-    state TEXT NOT NULL, reason TEXT, report JSON TEXT,
+    state TEXT NOT NULL, reason TEXT, report JSON TEXT, rounds JSON TEXT NOT NULL DEFAULT '[]',
     runs INTEGER NOT NULL DEFAULT 0, wakeUps INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0,
     needsOwner INTEGER NOT NULL DEFAULT 0,
     startedAt TEXT NOT NULL, endedAt TEXT
@@ -112,12 +112,24 @@ export const migrations: readonly string[] = [
 
   CREATE TABLE fetched (chain TEXT NOT NULL, url TEXT NOT NULL, PRIMARY KEY (chain, url)) WITHOUT ROWID;
 
-  CREATE TABLE connections (id TEXT PRIMARY KEY, kind TEXT NOT NULL, settings JSON TEXT NOT NULL);
+  CREATE TABLE connections (
+    id TEXT PRIMARY KEY, kind TEXT NOT NULL, settings JSON TEXT NOT NULL, grants JSON TEXT NOT NULL DEFAULT '{}'
+  );
+
+  CREATE TABLE mailRules (
+    id TEXT PRIMARY KEY, connection TEXT NOT NULL REFERENCES connections (id) ON DELETE CASCADE,
+    role TEXT NOT NULL, goal TEXT NOT NULL, sender TEXT, subject TEXT, project TEXT
+  );
+
+  CREATE TABLE inboxes (
+    id TEXT PRIMARY KEY REFERENCES connections (id) ON DELETE CASCADE, position JSON TEXT NOT NULL, trouble TEXT
+  );
 
   CREATE TABLE approvals (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     job TEXT NOT NULL REFERENCES jobs (id), role TEXT NOT NULL, wakeUp INTEGER NOT NULL, identity TEXT NOT NULL,
     why TEXT NOT NULL, proposed JSON TEXT NOT NULL, frozen JSON TEXT NOT NULL, hash TEXT NOT NULL,
+    warnings JSON TEXT NOT NULL DEFAULT '[]',
     state TEXT NOT NULL, note TEXT, reviewJob TEXT REFERENCES jobs (id), review JSON TEXT, receipt JSON TEXT,
     needsOwner INTEGER NOT NULL DEFAULT 0,
     proposedAt TEXT NOT NULL, expiresAt TEXT NOT NULL, signedAt TEXT, endedAt TEXT
@@ -126,6 +138,11 @@ export const migrations: readonly string[] = [
   CREATE INDEX approvals_job ON approvals (job);
   CREATE INDEX approvals_identity ON approvals (identity);
   CREATE INDEX approvals_need_owner ON approvals (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE destinations (
+    kind TEXT NOT NULL, destination TEXT NOT NULL, approval TEXT NOT NULL, PRIMARY KEY (kind, destination, approval)
+  ) WITHOUT ROWID;
+  CREATE INDEX destinations_approval ON destinations (approval);
 
   CREATE TABLE claims (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,

@@ -15,20 +15,23 @@ const ALWAYS = new Set(['report', 'review'])
 export function isOffered({ role, job }: Actor, tool: Tool): boolean {
   if (tool.offeredTo && !tool.offeredTo(job)) return false
   if (ALWAYS.has(tool.name)) return true
+  if (job.kind === 'review' && !tool.readOnly) return false
   const briefTools = job.request.tools?.length ? job.request.tools : undefined
   return (
     isListed({ tools: briefTools }, tool.name) && levelOf(role, { ability: tool.name, otherwise: 'free' }) !== 'never'
   )
 }
 
-const definitions = new WeakMap<Tool, ToolDefinition>()
+const definitions = new WeakMap<z.ZodType, ToolDefinition>()
 
 export function definitionsFor(actor: Actor): ToolDefinition[] {
   return actor.office.tools
     .filter((tool) => isOffered(actor, tool))
-    .map((tool) => {
-      const definition = definitions.get(tool) ?? define(tool)
-      definitions.set(tool, definition)
+    .flatMap((tool) => {
+      const input = tool.shownTo ? tool.shownTo(actor) : tool.input
+      if (!input) return []
+      const definition = definitions.get(input) ?? define({ ...tool, input })
+      definitions.set(input, definition)
       return definition
     })
 }

@@ -27,6 +27,8 @@ export interface Tool<Input = unknown> {
   /** It changes nothing, so calls may run side by side. */
   readOnly?: boolean
   offeredTo?(job: Job): boolean
+  /** The part of `input` that this role can use, for its definition. With none, the role is not told of the tool. */
+  shownTo?(actor: Actor): z.ZodType | undefined
   /** What the patterns of permission rules are held against. */
   subjects?(input: Input, actor: Actor): string[]
   /** For a tool whose level depends on more than the role's rules. Without it, the tool is free unless a rule says otherwise. */

@@ -17,6 +17,7 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     message,
     feedback,
     askOwner,
+    ...connectors.flatMap((connector) => connector.tools ?? []),
     proposeTool(connectors),
     review,
     report,

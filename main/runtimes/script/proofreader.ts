@@ -8,7 +8,7 @@ import { reword, rewordingIn } from './rewording.ts'
 export async function proofreader({ goal, context, folder, review }: Briefing, desk: Desk): Promise<object> {
   const rewording = rewordingIn(goal)
   if (review) {
-    const files = review.preview.kind === 'files' ? review.preview.files : []
+    const files = review.preview?.kind === 'files' ? review.preview.files : []
     await desk.say(`Reading the changes in ${plural(files.length, 'file')}.`)
     const problems = files.filter((file) => file.size === 0).map((file) => `${file.name} is empty.`)
     const added = (file: (typeof files)[number]): string[] =>

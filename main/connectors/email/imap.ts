@@ -1,0 +1,81 @@
+import { ImapFlow, type ImapFlowOptions } from 'imapflow'
+import type { Access } from '../../office/connections/connector.ts'
+import { messageOf, Refusal } from '../../office/refusal.ts'
+import { hostOf, isLoopback } from '../addresses.ts'
+import { addressOf, type Settings } from './settings.ts'
+
+/** Signs in to the incoming server for as long as `work` takes. */
+export async function withImap<T>(
+  { office, name, settings: { imap, user, from }, secret }: Access<Settings>,
+  work: (client: ImapFlow) => Promise<T>,
+  { signal = office.closing, ...options }: Partial<ImapFlowOptions> & { signal?: AbortSignal } = {},
+): Promise<T> {
+  if (!imap) throw new Refusal(`${name} has no incoming server. The owner can add one under Connections.`)
+  signal.throwIfAborted()
+  const url = new URL(imap)
+  const secure = url.protocol === 'imaps:'
+  const client = new ImapFlow({
+    host: hostOf(url),
+    port: Number(url.port) || (secure ? 993 : 143),
+    secure,
+    ...(!secure && { doSTARTTLS: !isLoopback(url) }),
+    auth: { user: user ?? addressOf(from), pass: secret ?? '' },
+    logger: false,
+    disableAutoIdle: true,
+    connectionTimeout: 20_000,
+    socketTimeout: 60_000,
+    ...options,
+  })
+  // Whatever command is under way fails with the same cause.
+  client.on('error', () => {})
+  const close = (): void => client.close()
+  signal.addEventListener('abort', close)
+  try {
+    await client.connect().catch((error: unknown) => {
+      const refused = error instanceof Error && 'authenticationFailed' in error
+      const what = refused ? 'refused the user name or password' : `cannot be reached (${messageOf(error)})`
+      throw new Refusal(`The incoming mail server ${url.hostname} ${what}.`)
+    })
+    return await work(client)
+  } finally {
+    signal.removeEventListener('abort', close)
+    close()
+  }
+}
+
+/** The path of a folder, given its name or what it is for: servers call "sent" many things. */
+export async function findFolder(client: ImapFlow, name: string): Promise<string | undefined> {
+  const wanted = name.toLowerCase()
+  if (wanted === 'inbox') return 'INBOX'
+  const folders = await client.list()
+  const forUse = folders.find(({ specialUse }) => specialUse?.toLowerCase() === `\\${wanted}`)
+  return (forUse ?? folders.find(({ path }) => path.toLowerCase() === wanted))?.path
+}
+
+/** Read-only, so that reading a mail does not mark it as read for the owner. */
+export async function openFolder(client: ImapFlow, name = 'INBOX'): Promise<void> {
+  const path = await findFolder(client, name)
+  if (!path) {
+    const paths = (await client.list()).map((folder) => folder.path)
+    throw new Refusal(`There is no mail folder "${name}". The folders are: ${paths.join(', ')}.`)
+  }
+  await client.mailboxOpen(path, { readOnly: true })
+}
+
+export async function searchUids(client: ImapFlow, query: Parameters<ImapFlow['search']>[0]): Promise<number[]> {
+  const uids = await client.search(query, { uid: true })
+  if (!Array.isArray(uids)) throw new Refusal('The mail server could not do that search.')
+  return uids.toSorted((a, b) => a - b)
+}
+
+/** Some servers, Gmail's among them, file the copy themselves. */
+export function keepInSent(access: Access<Settings>, messageId: string, bytes: Buffer): Promise<void> {
+  return withImap(access, async (client) => {
+    const path = (await findFolder(client, 'sent')) ?? (await client.mailboxCreate('Sent')).path
+    await client.mailboxOpen(path)
+    const copies = await searchUids(client, { header: { 'message-id': messageId } })
+    if (copies.length === 0) await client.append(path, bytes, ['\\Seen'])
+  }).catch((error: unknown) => {
+    throw new Error(`No copy was put in Sent: ${messageOf(error)}`)
+  })
+}

@@ -1,0 +1,158 @@
+import type { ImapFlow, MessageAddressObject } from 'imapflow'
+import { simpleParser, type AddressObject, type ParsedMail } from 'mailparser'
+import type { ThreadMail } from '../../office/approvals/preview.ts'
+import type { Access } from '../../office/connections/connector.ts'
+import { Refusal } from '../../office/refusal.ts'
+import { readHtml } from '../../office/web/html.ts'
+import { shorten } from '../../office/wording.ts'
+import { findFolder, openFolder, searchUids, withImap } from './imap.ts'
+import { addressOf, type Settings } from './settings.ts'
+
+export const LARGEST_MAIL = 50 << 20
+const MOST_FOUND = 50
+const MOST_IN_THREAD = 10
+const THREAD_CHARACTERS = 5000
+
+export interface Mail {
+  /** Its Message-ID, which stays the same in any folder. For a mail with none, its number in the folder. */
+  id: string
+  from: string
+  replyTo?: string | undefined
+  to?: string | undefined
+  cc?: string | undefined
+  at: string
+  subject: string
+  text: string
+  references: string[]
+  attachments: { name: string; bytes: Buffer }[]
+}
+
+export interface Thread {
+  references: string[]
+  mails: ThreadMail[]
+}
+
+export interface Query {
+  folder?: string | undefined
+  from?: string | undefined
+  to?: string | undefined
+  subject?: string | undefined
+  text?: string | undefined
+  since?: string | undefined
+  unread?: boolean | undefined
+}
+
+export function parseMail(source: Buffer): Promise<ParsedMail> {
+  return simpleParser(source, { skipHtmlToText: true, skipTextToHtml: true, skipImageLinks: true })
+}
+
+function people(list: MessageAddressObject[] = []): string {
+  return list.map(({ name, address }) => (name ? `${name} <${address}>` : address)).join(', ')
+}
+
+/** A sender chooses an attachment's name, so only its plain characters are kept, and a number keeps names apart. */
+function fileName(name: string | undefined, index: number): string {
+  return `${index + 1}-${(name ?? 'attachment').replaceAll(/[^\p{L}\p{N} ._-]/gu, '_').slice(-60)}`
+}
+
+export async function fetchMail(client: ImapFlow, uid: number): Promise<Mail> {
+  const got = await client.fetchOne(String(uid), { source: { maxLength: LARGEST_MAIL }, size: true }, { uid: true })
+  if (!got || !got.source) throw new Refusal('That mail is no longer there.')
+  const parsed = await parseMail(got.source)
+  const named = (field?: AddressObject | AddressObject[]): string | undefined =>
+    field && people([field].flat().flatMap((one) => one.value))
+  const cut = (got.size ?? 0) > LARGEST_MAIL
+  const text = parsed.text?.trim() || readHtml(parsed.html || '').text
+  return {
+    id: parsed.messageId ?? String(uid),
+    from: named(parsed.from) ?? '',
+    replyTo: named(parsed.replyTo),
+    to: named(parsed.to),
+    cc: named(parsed.cc),
+    at: parsed.date?.toISOString() ?? '',
+    subject: parsed.subject ?? '',
+    text: cut ? `${text}\n\n[Its attachments are left out: the mail is over ${LARGEST_MAIL >> 20} MB.]` : text,
+    references: [parsed.references ?? parsed.inReplyTo ?? []].flat(),
+    attachments: cut
+      ? []
+      : parsed.attachments.map((one, index) => ({ name: fileName(one.filename, index), bytes: one.content })),
+  }
+}
+
+export function searchMail(
+  access: Access<Settings>,
+  { folder, from, to, subject, text, since, unread }: Query,
+): Promise<object> {
+  return withImap(access, async (client) => {
+    await openFolder(client, folder)
+    const terms = Object.entries({ from, to, subject, text, since: since && new Date(since) }).filter(
+      ([, value]) => value,
+    )
+    const uids = await searchUids(client, { all: true, ...Object.fromEntries(terms), ...(unread && { seen: false }) })
+    const newest = uids.slice(-MOST_FOUND)
+    const found = newest.length > 0 ? await client.fetchAll(newest, { envelope: true, flags: true }, { uid: true }) : []
+    const mails = found
+      .toSorted((a, b) => b.uid - a.uid)
+      .map(({ uid, envelope, flags }) => ({
+        id: envelope?.messageId || String(uid),
+        from: people(envelope?.from),
+        to: people(envelope?.to),
+        at: envelope?.date,
+        subject: envelope?.subject,
+        unread: !flags?.has('\\Seen'),
+      }))
+    return { total: uids.length, mails }
+  })
+}
+
+/** Leaves open the folder where it found the mail. */
+async function locateMail(client: ImapFlow, id: string, folder?: string): Promise<number | undefined> {
+  for (const name of folder ? [folder] : ['inbox', 'all', 'archive', 'sent']) {
+    if (!folder && !(await findFolder(client, name))) continue
+    await openFolder(client, name)
+    const [uid] = await searchUids(client, /^\d+$/.test(id) ? { uid: id } : { header: { 'message-id': id } })
+    if (uid) return uid
+  }
+  return undefined
+}
+
+export function readMail(access: Access<Settings>, id: string, folder?: string): Promise<Mail> {
+  return withImap(access, async (client) => {
+    const uid = await locateMail(client, id, folder)
+    if (!uid) throw new Refusal(`There is no mail ${id} in ${folder ?? access.name}. Take an id from mail_search.`)
+    return fetchMail(client, uid)
+  })
+}
+
+/**
+ * The mail that a reply answers, and what has come in on its thread. What the owner has `seen` stays, so that filing
+ * a mail away changes nothing, while a new one does.
+ */
+export function readThread(access: Access<Settings>, id: string, seen: Thread | undefined): Promise<Thread> {
+  const shown = ({ id: own, from, at, text }: Mail): ThreadMail => ({
+    id: own,
+    from,
+    at,
+    text: shorten(text, THREAD_CHARACTERS),
+  })
+  return withImap(access, async (client) => {
+    const uid = seen ? undefined : await locateMail(client, id)
+    const answered = uid ? await fetchMail(client, uid) : undefined
+    const thread = seen ?? {
+      references: [...(answered?.references.slice(-20) ?? []), id],
+      mails: answered ? [shown(answered)] : [],
+    }
+    await openFolder(client)
+    const root = thread.references[0] ?? id
+    const later = await searchUids(client, {
+      or: [{ header: { references: root } }, { header: { 'in-reply-to': id } }],
+    })
+    const mails = [...thread.mails]
+    for (const other of later.slice(-MOST_IN_THREAD)) {
+      const mail = await fetchMail(client, other)
+      const known = thread.references.includes(mail.id) || mails.some((one) => one.id === mail.id)
+      if (!known && addressOf(mail.from) !== addressOf(access.settings.from)) mails.push(shown(mail))
+    }
+    return { references: thread.references, mails }
+  })
+}
