@@ -44,3 +44,11 @@ export async function mailServer({ onMail = async () => {}, ...options } = {}) {
   onTestFinished(() => new Promise((resolve) => server.close(resolve)))
   return { mails, settings: { from: 'Marta Lind <marta@example.com>', smtp: `smtp://127.0.0.1:${port}` } }
 }
+
+/** A port on loopback that was ours a moment ago, and that nothing listens on now. */
+export async function closedPort() {
+  const server = createServer()
+  const port = await listen(server)
+  await new Promise((resolve) => server.close(resolve))
+  return port
+}

@@ -1,7 +1,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { email } from './connectors/email/email.ts'
 import { folder } from './connectors/folder.ts'
@@ -51,6 +51,7 @@ export async function serveOffice(
     command: [process.execPath, bundle('cli')],
     reaper: [process.execPath, bundle('reaper')],
     key: () => keyFromFile(keyFile),
+    witnesses: join(dirname(keyFile), 'witnesses'),
     env,
   })
   const { office } = parts.adopt(opened, () => opened.close())

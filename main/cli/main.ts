@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { addApprovalCommands } from './approvals.ts'
 import { addBudgetCommand } from './budgets.ts'
+import { addBackupCommands } from './backup.ts'
 import { fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
 import { addJobCommands } from './jobs.ts'
@@ -19,6 +20,7 @@ const program = new Command('countersign')
   .exitOverride()
 
 addOfficeCommands(program)
+addBackupCommands(program)
 addRoleCommands(program)
 addJobCommands(program)
 addConnectionCommands(program)

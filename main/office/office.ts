@@ -21,6 +21,8 @@ export interface Parts {
   reaper: string[]
   /** The key that seals secrets. It is asked for only once there is one to seal. */
   key: () => Buffer
+  /** A folder outside the office's, for the notes by which an older copy of an office is recognised. */
+  witnesses: string
   /** The owner's environment: model key and address, PATH. Runs get a scrubbed copy. */
   env: NodeJS.ProcessEnv
 }

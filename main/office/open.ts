@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events'
 import { mkdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { doubtOpenApprovals } from './approvals/decisions.ts'
 import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
 import { watchBudgets } from './budgets/reserve.ts'
@@ -11,13 +12,15 @@ import { Folder } from './folder.ts'
 import { watchDeadlines } from './jobs/deadlines.ts'
 import type { Job } from './jobs/jobs.ts'
 import { refileNewest } from './letters/letterFiles.ts'
+import { log } from './log/log.ts'
 import type { Office, Parts } from './office.ts'
 import { concludeJob } from './overview/verify.ts'
 import { settleRun } from './runs/outcome.ts'
 import { clearAway } from './runs/processes.ts'
 import { Runs } from './runs/runs.ts'
-import { keep, recall } from './settings/settings.ts'
+import { changeSettings, keep, recall } from './settings/settings.ts'
 import { lockFolder, openStore } from './store/open.ts'
+import { isRestored, witnessLog } from './store/witness.ts'
 import { toolsWith } from './tools/tools.ts'
 
 /** How long closing waits for a send that is under way, so that its outcome is known. */
@@ -77,11 +80,25 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   }
 }
 
+/** What a restored office believes may be out of date, so it does nothing until the owner has looked. */
+function holdRestored(office: Office): void {
+  office.store.run(`DELETE FROM settings WHERE id = 'backup'`)
+  log(office, {
+    actor: 'office',
+    kind: 'restored',
+    text: 'This office was restored from a backup, so it starts paused',
+  })
+  changeSettings(office, { paused: true })
+  doubtOpenApprovals(office)
+  office.store.afterCommit(() => witnessLog(office))
+}
+
 function recover(office: Office): void {
   const { store } = office
   store.transaction(() => {
     if (recall<{ open: boolean }>(office, 'process')?.open) store.afterCommit(() => refileNewest(office))
     keep(office, 'process', { open: true })
+    if (isRestored(office)) holdRestored(office)
     recoverSends(office)
     for (const job of store.all<Job>(`SELECT * FROM jobs WHERE state = 'checking'`)) concludeJob(office, job)
     for (const { id, job } of store.all<{ id: string; job: string }>(

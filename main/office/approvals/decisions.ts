@@ -4,6 +4,7 @@ import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
 import { now } from '../store/store.ts'
+import { witnessLog } from '../store/witness.ts'
 import { actionKindOf, hashOf, type Frozen } from './action.ts'
 import {
   approvalTitle,
@@ -99,6 +100,7 @@ export async function signApproval(office: Office, id: string, seen: string): Pr
     const detail = { approval: id, hash: seen, ...approval.frozen }
     log(office, { actor: 'owner', kind: 'signed', text: `Countersigned: ${title}`, job: approval.job, detail })
   })
+  witnessLog(office)
   void send(office, approval)
 }
 

@@ -37,7 +37,7 @@ export function openStore(path: string, migrations: readonly string[] = released
     if (version < migrations.length) {
       const backups = join(dirname(path), 'backups')
       mkdirSync(backups, { recursive: true })
-      db.prepare('VACUUM INTO ?').run(join(backups, `format-${version}-${Date.now()}.db`))
+      snapshot(db, join(backups, `format-${version}-${Date.now()}.db`))
       migrate(db, version, migrations)
     }
     return new Store(db)
@@ -49,6 +49,17 @@ export function openStore(path: string, migrations: readonly string[] = released
     throw new Refusal(
       `The store ${path} is damaged (${messageOf(error)}). It was left as it is: put a backup in its place.`,
     )
+  }
+}
+
+/** A copy that is marked as one, so that an office opened on it knows that time has passed, however it was put back. */
+export function snapshot(db: Database.Database, path: string): void {
+  db.prepare('VACUUM INTO ?').run(path)
+  const copy = new Database(path)
+  try {
+    copy.exec(`INSERT OR REPLACE INTO settings (id, value) VALUES ('backup', '{}')`)
+  } finally {
+    copy.close()
   }
 }
 

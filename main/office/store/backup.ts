@@ -1,0 +1,68 @@
+import Database from 'better-sqlite3'
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
+import { dirname, relative } from 'node:path'
+import { Folder, isWithin, slashed } from '../folder.ts'
+import { Refusal } from '../refusal.ts'
+import { lockFolder, openStore, snapshot } from './open.ts'
+
+/** What belongs to a running office, or can be made again. */
+const LEFT_OUT = /^\.countersign\/(?!(?:copies|git|output)(?:\/|$))/
+
+/** The store first: every frozen file that it names is there by then. Returns the folder, which is not in its place yet. */
+function draftOf(from: Folder, place: string): Folder {
+  const draft = new Folder(`${place}.part-${process.pid}`)
+  try {
+    mkdirSync(draft.vault, { recursive: true, mode: 0o700 })
+    const db = new Database(from.store, { fileMustExist: true })
+    try {
+      snapshot(db, draft.store)
+    } finally {
+      db.close()
+    }
+    openStore(draft.store).close()
+    const wanted = (path: string): boolean => {
+      const stats = lstatSync(path, { throwIfNoEntry: false })
+      const plain = stats !== undefined && !stats.isFIFO() && !stats.isSocket()
+      return plain && !LEFT_OUT.test(slashed(relative(from.root, path)))
+    }
+    cpSync(from.root, draft.root, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, filter: wanted })
+    return draft
+  } catch (error) {
+    rmSync(draft.root, { recursive: true, force: true })
+    throw error instanceof Database.SqliteError
+      ? new Refusal(`The store ${from.store} cannot be read: ${error.message}.`)
+      : error
+  }
+}
+
+function refuseNesting(office: string, backup: string): void {
+  if (isWithin(office, backup) || isWithin(backup, office))
+    throw new Refusal('A backup and its office cannot be inside one another. Choose another folder.')
+}
+
+/** Copies an office, running or not, to a new folder. Secrets stay sealed, and their key is not in it. */
+export function backUp(path: string, to: string): void {
+  const folder = new Folder(path)
+  if (!existsSync(folder.store)) throw new Refusal(`There is no office in ${path}.`)
+  if (existsSync(to) && readdirSync(to).length > 0)
+    throw new Refusal(`${to} is not empty. Name a new folder for the backup.`)
+  refuseNesting(path, to)
+  renameSync(draftOf(folder, to).root, to)
+}
+
+/** Puts a backup in an office's place. Returns where what was there has been moved to, if anything was. */
+export function restore(path: string, from: string): string | undefined {
+  const backup = new Folder(from)
+  if (!existsSync(backup.store)) throw new Refusal(`${from} is no backup of an office. "countersign backup" makes one.`)
+  refuseNesting(path, from)
+  const taken = existsSync(path) && readdirSync(path).length > 0
+  if (taken && !existsSync(new Folder(path).vault))
+    throw new Refusal(`${path} holds something that is not an office. Choose another folder.`)
+  mkdirSync(dirname(path), { recursive: true })
+  const aside = taken ? `${path}.before-restore-${Date.now()}` : undefined
+  if (aside) lockFolder(new Folder(path))()
+  const draft = draftOf(backup, path)
+  if (aside) renameSync(path, aside)
+  renameSync(draft.root, path)
+  return aside
+}
