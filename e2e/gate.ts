@@ -39,12 +39,12 @@ export async function gate({ start = startOffice, server = {}, role = {} } = {})
     work,
     card,
     /** Proposes in the given run or a new one, ends that run, and gives the card. */
-    async propose(action = mail(), run?, more = {}) {
+    propose: async (action = mail(), run?, more = {}) => {
       const { approval } = await (run ?? (await work())).finish('propose', { action, why: 'She asked.', ...more })
       return card(approval)
     },
     /** Signs, and gives the card once the send has its outcome. */
-    async sign({ id, hash }) {
+    sign: async ({ id, hash }) => {
       await office.api.approvals.sign.mutate({ id, hash })
       return office.until(async () => {
         const now = await card(id)

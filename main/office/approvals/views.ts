@@ -2,7 +2,15 @@ import { getJob, jobTitle } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { titleOf } from '../roles/roles.ts'
 import { actionKindOf, type Action, type Receipt, type Warning } from './action.ts'
-import { approvalTitle, getApproval, isEdited, type Approval, type ApprovalState, type Review } from './approvals.ts'
+import {
+  approvalTitle,
+  getApproval,
+  isEdited,
+  standings,
+  type Approval,
+  type ApprovalState,
+  type Review,
+} from './approvals.ts'
 import { historyWarnings } from './destinations.ts'
 import type { Preview } from './preview.ts'
 
@@ -55,9 +63,18 @@ export function approvalView(office: Office, approval: Approval): ApprovalView {
       ...approval.warnings,
       ...(approval.endedAt && state !== 'failed' ? [] : historyWarnings(office, approval)),
     ],
-    review: review && { ...review, byTitle: titleOf(office, review.by) },
-    receipt: receipt && { text: receipt.text, detail: receipt.detail },
+    review: reviewView(office, review),
+    receipt: receipt && { text: receipt.text, detail: receipt.detail, partial: receipt.partial },
   }
+}
+
+/** The end of a sentence that begins with its title. */
+export function standingOf({ state, note, receipt }: ApprovalView): string {
+  return receipt?.partial ? `went out only in part. ${receipt.text}` : `${standings[state]}.${note ? ` ${note}` : ''}`
+}
+
+export function reviewView(office: Office, review: Review | null): ApprovalView['review'] {
+  return review && { ...review, byTitle: titleOf(office, review.by) }
 }
 
 /** Those that wait for the owner, a reviewer or a send, oldest first. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { gate, mail } from '../../../e2e/gate.ts'
 import { contentWarnings } from './warnings.ts'

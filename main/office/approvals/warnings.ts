@@ -69,7 +69,9 @@ function lookAlikes(text: string): Warning[] {
 function misleadingLinks(text: string): Warning[] {
   const links = [
     ...[
-      ...text.matchAll(/\[([^[\]\n]{1,300})\]\((https?:[^\s()]{1,2000})|(\S{1,300}) ?<(https?:[^\s<>]{1,2000})>/g),
+      ...text.matchAll(
+        /\[([^[\]\n]{1,300})\]\((https?:[^\s()]{1,2000})|<(?<=(\S{1,300}) ?<)(https?:[^\s<>]{1,2000})>/g,
+      ),
     ].map((match) => ({ text: match[1] ?? match[3] ?? '', href: match[2] ?? match[4] ?? '' })),
     // What stands before an @ reads as the site, and is not.
     ...[...text.matchAll(/https?:\/\/([^\s/@:]{1,253})@[^\s/]{1,253}/g)].map(([href, shown = '']) => ({

@@ -1,3 +1,4 @@
+import { reviewView, type ApprovalView } from '../approvals/views.ts'
 import type { Request } from '../letters/letter.ts'
 import type { Office } from '../office.ts'
 import {
@@ -32,6 +33,8 @@ export interface JobView extends Pick<
   parent?: string | undefined
   waitsFor: Omit<Wait, 'job'>[]
   summary?: string | undefined
+  /** Only where its result was to be reviewed. Null means that it was not. */
+  review?: ApprovalView['review'] | undefined
   verdict: Verdict
   claims: ClaimView[]
 }
@@ -53,6 +56,7 @@ export function jobView(office: Office, job: Job): JobView {
     }),
     verdict: verdictOf(claims),
     summary: job.report?.summary,
+    review: job.report?.review && reviewView(office, job.report.review),
     title: jobTitle(job),
     roleTitle: titleOf(office, role),
     senderTitle: titleOf(office, sender),

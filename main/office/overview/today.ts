@@ -1,5 +1,4 @@
-import { standings } from '../approvals/approvals.ts'
-import { openApprovals, type ApprovalView } from '../approvals/views.ts'
+import { openApprovals, standingOf, type ApprovalView } from '../approvals/views.ts'
 import type { Job } from '../jobs/jobs.ts'
 import { jobView, type JobView } from '../jobs/views.ts'
 import { openQuestions, type Question } from '../letters/questions.ts'
@@ -19,7 +18,7 @@ type Item<Kind, More> = { kind: Kind; job: string; text: string } & More
 export type Decision =
   | Item<'approval', { approval: ApprovalView }>
   | Item<'question', { question: Question }>
-  | Item<'contradicted', { detail: JobView }>
+  | Item<'contradicted' | 'disputed', { detail: JobView }>
 
 export interface Today {
   at: string
@@ -63,10 +62,16 @@ export function today(office: Office): Today {
         text: verdictLine(detail),
         detail,
       })),
+      ...problems
+        .filter((job) => job.state === 'done' && job.verdict !== 'contradicted' && job.review?.ok === false)
+        .map((detail): Decision => {
+          const text = `${detail.roleTitle} reports: ${detail.summary} ${detail.review?.byTitle} still objects: ${detail.review?.problems.join(' ')}`
+          return { kind: 'disputed', job: detail.id, text, detail }
+        }),
       ...openApprovals(office)
         .filter((approval) => approval.needsOwner)
         .map((approval): Decision => {
-          const text = `${approval.roleTitle}: “${approval.title}” ${standings[approval.state]}.${approval.note ? ` ${approval.note}` : ''}`
+          const text = `${approval.roleTitle}: “${approval.title}” ${standingOf(approval)}`
           return { kind: 'approval', job: approval.job, text, approval }
         }),
       ...openQuestions(office).map((question): Decision => {
