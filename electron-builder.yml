@@ -18,6 +18,7 @@ files:
   - '!node_modules/node-pty/{src,third_party,scripts,node_modules}'
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-*)'
   - '!node_modules/node-pty/prebuilds/!(${platform}-*)'
+  - '!node_modules/onnxruntime-node/bin/*/!(${platform})/**'
 # Only the shell lives in the archive. The office is a plain Node program whose files other programs read.
 asarUnpack:
   - package.json

@@ -11,6 +11,7 @@ const programs = {
   agent: 'main/runtimes/claude-api/main.ts',
   script: 'main/runtimes/script/main.ts',
   reaper: 'main/office/runs/reaper.ts',
+  forecaster: 'main/forecast/main.ts',
 }
 
 rmSync(join(root, 'dist/main'), { recursive: true, force: true })
@@ -18,7 +19,7 @@ await build({
   cwd: root,
   input: programs,
   platform: 'node',
-  external: ['better-sqlite3', 'node-pty'],
+  external: ['better-sqlite3', 'node-pty', 'onnxruntime-node', /^@bsull\/augurs/],
   output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
 })
 

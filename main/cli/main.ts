@@ -5,6 +5,7 @@ import { addBudgetCommand } from './budgets.ts'
 import { addBackupCommands } from './backup.ts'
 import { fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
+import { addForecastCommand } from './forecast.ts'
 import { addJobCommands } from './jobs.ts'
 import { addOfficeCommands } from './office.ts'
 import { addOverviewCommands } from './overview.ts'
@@ -27,6 +28,7 @@ addConnectionCommands(program)
 addApprovalCommands(program)
 addOverviewCommands(program)
 addBudgetCommand(program)
+addForecastCommand(program)
 addToolCommand(program)
 
 // A reader such as `head` may stop listening.

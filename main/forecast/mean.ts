@@ -1,0 +1,2 @@
+export const sum = (values: number[]) => values.reduce((total, value) => total + value, 0)
+export const mean = (values: number[]) => sum(values) / values.length

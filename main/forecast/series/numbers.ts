@@ -1,0 +1,76 @@
+// Numbers as people write them. What "1.234" means is decided for the whole table, never cell by cell.
+import { ForecastRefusal } from '../refusal.ts'
+import type { Reading } from '../request.ts'
+import type { Cell, Row, Sheet } from './sheets.ts'
+
+type Mark = NonNullable<Reading['decimal']>
+
+const currencies = Intl.supportedValuesOf('currency').join('|')
+// U+FFFD is what is left of a currency sign in a file that was not saved as UTF-8.
+const unit = String.raw`[A-Z]{0,2}[\p{Sc}\uFFFD]|${currencies}|kr\.?|zł|Kč|Ft|Fr\.?|%|°[CF]|kg|kWh|pcs`
+const sign = '[-+−–]?'
+const written = new RegExp(
+  String.raw`^(\(?${sign}) ?(${unit})? ?(\(?${sign})([.,]?\d[\d.,'’ ]{0,40}?)([eE][-+]?\d+)? ?(${unit})?(-?\)?)$`,
+  'u',
+)
+const spellings: Record<Mark, RegExp> = {
+  point: /^(\d*|[1-9]\d{0,2}(?:(?:,\d\d)*,\d{3}|(?:[,'’ ]\d{3})+))(\.\d*)?$/,
+  comma: /^(\d*|[1-9]\d{0,2}(?:[.'’ ]\d{3})+)(,\d*)?$/,
+}
+
+export const isMissing = (cell: Cell | undefined) =>
+  cell === undefined ||
+  (typeof cell === 'string' && /^([-–—.?]*|n\/?a|n\.a\.|nan|null|none|#[A-Z/0]+[!?]?)$/i.test(cell))
+
+function split(text: string) {
+  const [, before, prefix, inner, digits, exponent = '', suffix, after] = written.exec(text) ?? []
+  if (digits === undefined) return undefined
+  const marks = (['point', 'comma'] as const).filter((mark) => spellings[mark].test(digits))
+  const negative = /[-−–(]/.test(`${before}${inner}${after}`)
+  return marks.length > 0 ? { digits, exponent, marks, negative, unit: prefix ?? suffix } : undefined
+}
+
+export const isNumber = (cell: Cell | undefined) => typeof cell === 'number' || (!!cell && split(cell) !== undefined)
+
+/** Reads the given columns. A missing value is NaN. */
+export function readNumbers(rows: Row[], columns: number[], { separator }: Sheet, { decimal }: Reading): number[][] {
+  const parts = columns.map((column) =>
+    rows.map(({ cells, place }) => {
+      const cell = cells[column]
+      if (typeof cell === 'number') return cell
+      if (isMissing(cell)) return NaN
+      const part = split(cell!)
+      if (part) return { ...part, cell, place }
+      throw new ForecastRefusal(
+        `"${cell!.slice(0, 60)}" in ${place} is not a number. Correct it, or leave the cell empty.`,
+      )
+    }),
+  )
+  const texts = parts.map((column) => column.filter((part) => typeof part !== 'number'))
+  const proven = texts.map((column) => column.find(({ marks }) => marks.length === 1)?.marks[0])
+
+  return parts.map((column, i) => {
+    const doubtful = texts[i]!.find(({ digits }) => /[.,]/.test(digits))
+    const usual = separator === ',' || (separator !== ';' && !doubtful?.digits.includes(',')) ? 'point' : undefined
+    const mark = decimal ?? proven[i] ?? proven.find(Boolean) ?? (doubtful ? usual : 'point')
+    if (!mark) {
+      throw new ForecastRefusal(
+        `In "${doubtful!.cell}" (${doubtful!.place}) the mark could set off decimals or thousands. ` +
+          'Say which mark is the decimal one: --decimal point, or --decimal comma.',
+      )
+    }
+    const first = texts[i]!.find(({ unit }) => unit)
+    return column.map((part) => {
+      if (typeof part === 'number') return part
+      const where = `"${part.cell}" in ${part.place}`
+      if (part.unit && part.unit !== first!.unit) {
+        throw new ForecastRefusal(`${where} is in another unit than "${first!.cell}". Use one unit for the column.`)
+      }
+      const [, whole, fraction = '.'] = spellings[mark].exec(part.digits) ?? []
+      if (whole === undefined) {
+        throw new ForecastRefusal(`${where} does not have a decimal ${mark} like the rest. Write all numbers one way.`)
+      }
+      return Number(`${part.negative ? '-' : ''}0${whole.replace(/\D/g, '')}.${fraction.slice(1)}${part.exponent}`)
+    })
+  })
+}
