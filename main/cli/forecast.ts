@@ -41,6 +41,8 @@ function addTimesfmCommands(timesfm: Command) {
         text: 'TimesFM is not installed. Run "countersign timesfm install".',
       }
     }
+    const { forgetFailures } = await import('../forecast/timesfm/failed-trials.ts')
+    forgetFailures(folder)
     const forecast = await forecastOnce({ data: '[1,2,3,4,5,6,7,8]', horizon: 1, model: 'timesfm' })
     return {
       json: { installed: true, folder, device: forecast.device, passedOver: forecast.passedOver },
@@ -59,10 +61,7 @@ function addTimesfmCommands(timesfm: Command) {
         return status()
       }),
     )
-  timesfm
-    .command('status')
-    .description('say whether it is installed, and on which device it runs')
-    .action(action(status))
+  timesfm.command('status').description('say whether it is installed, and try the devices again').action(action(status))
   timesfm
     .command('remove')
     .description('delete it from this machine')

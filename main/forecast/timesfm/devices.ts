@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url'
 import { ForecastRefusal } from '../refusal.ts'
 import { devices, type Device, type PassedOver } from '../request.ts'
 import { decode, type Network } from './decode.ts'
+import { recentFailure, rememberFailure } from './failed-trials.ts'
 import { loadOnnxruntime, openNetwork, providerOf } from './network.ts'
 
 export type DeviceChoice = {
@@ -27,9 +28,9 @@ export async function chooseDevice(folder: string, { only, crashed, onUse }: Dev
   })
   const passedOver: PassedOver[] = []
   for (const device of gpus) {
-    const crash = crashed.find((entry) => entry.device === device)
-    if (crash) {
-      passedOver.push(crash)
+    const known = crashed.find((entry) => entry.device === device)?.reason ?? (!only && recentFailure(folder, device))
+    if (known) {
+      passedOver.push({ device, reason: known })
       continue
     }
     await onUse(device)
@@ -38,6 +39,7 @@ export async function chooseDevice(folder: string, { only, crashed, onUse }: Dev
       const reason = await faultOf(network, cpu, !only).catch(explain)
       await (reason ? network : cpu).close()
       if (!reason) return { network, device, passedOver }
+      rememberFailure(folder, device, reason)
       passedOver.push({ device, reason })
     } catch (error) {
       passedOver.push({ device, reason: explain(error as Error) })
