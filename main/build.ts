@@ -28,6 +28,17 @@ for (const part of ['x64/apply-seccomp', 'arm64/apply-seccomp'])
   cpSync(join(sandbox, 'vendor/seccomp', part), join(root, 'dist/main/seccomp', part))
 cpSync(join(sandbox, 'LICENSE'), join(root, 'dist/main/seccomp/LICENSE'))
 
+// CommonJS, because a sandboxed preload must be, and each in one file, because it can load no other.
+for (const input of ['main/desktop/main.ts', 'preload/preload.ts']) {
+  await build({
+    cwd: root,
+    input,
+    platform: 'node',
+    external: ['electron'],
+    output: { dir: 'dist/desktop', entryFileNames: '[name].cjs', format: 'cjs', codeSplitting: false },
+  })
+}
+
 if (!process.argv.includes('--no-screens') && existsSync(join(root, 'renderer/index.html'))) {
   const vite = await import('vite')
   await vite.build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' })

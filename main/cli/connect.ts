@@ -28,11 +28,15 @@ export function screensUrl({ port, token }: { port: number; token: string }): st
   return `http://127.0.0.1:${port}/#token=${token}`
 }
 
+export function doorFile(path: string): string {
+  return new Folder(path).door
+}
+
 /** Connects to the office that is running in a folder, if one is. */
 export async function attach(path: string): Promise<Attached | undefined> {
   let door: { pid: number; port: number; token: string }
   try {
-    door = JSON.parse(readFileSync(new Folder(path).door, 'utf8')) as typeof door
+    door = JSON.parse(readFileSync(doorFile(path), 'utf8')) as typeof door
     // An office that was killed leaves the file behind, and another program may have its port by now.
     process.kill(door.pid, 0)
   } catch {

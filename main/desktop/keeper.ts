@@ -1,0 +1,73 @@
+// Keeps an office running for as long as the app does.
+import { existsSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import { attach, type Attached, doorFile } from '../cli/connect.ts'
+import { cliFile } from './files.ts'
+import { type OfficeProcess, startOffice } from './officeProcess.ts'
+
+const TRIES = 3
+/** An office that lasted this long before it died has not failed "in a row". */
+const SETTLED_MS = 30_000
+const PATIENCE_AT_QUIT_MS = 10_000
+
+export class Keeper {
+  readonly #folder: string
+  #own: OfficeProcess | undefined
+  #attached: Attached | undefined
+  #quitting = false
+
+  constructor(folder: string) {
+    this.#folder = folder
+  }
+
+  /** Resolves when the office is stopped on purpose, and rejects with the cause when it keeps failing. */
+  async keep(onOpen: (office: Attached) => void): Promise<void> {
+    for (let failures = 0; !this.#quitting;) {
+      const since = Date.now()
+      try {
+        return await this.#attend(onOpen)
+      } catch (error) {
+        failures = Date.now() - since > SETTLED_MS ? 1 : failures + 1
+        if (failures === TRIES && !this.#quitting) throw error
+        console.error(String(error))
+        await setTimeout(250 * failures)
+      }
+    }
+  }
+
+  /** Stops the office and its runs, if it was started here. */
+  async release(): Promise<void> {
+    this.#quitting = true
+    const own = this.#own
+    if (!own) return
+    // Asked through its door where possible, because Windows has no signal that lets a program finish.
+    if (this.#attached) this.#attached.api.office.stop.mutate().catch(() => {})
+    else own.child.kill()
+    await Promise.race([own.ended, setTimeout(PATIENCE_AT_QUIT_MS)])
+    own.child.kill('SIGKILL')
+  }
+
+  async #attend(onOpen: (office: Attached) => void): Promise<void> {
+    const office = (await attach(this.#folder)) ?? (await this.#start())
+    this.#attached = office
+    onOpen(office)
+    await office.lost
+    this.#attached = undefined
+    office.close()
+    // An office that ends cleanly takes this file away before it closes its door.
+    if (existsSync(doorFile(this.#folder))) throw new Error('The office ended unexpectedly.')
+  }
+
+  async #start(): Promise<Attached> {
+    if (this.#quitting) throw new Error('The app is quitting.')
+    const own = startOffice(process.env.COUNTERSIGN_NODE ?? process.execPath, cliFile, this.#folder)
+    this.#own = own
+    own.child.stderr?.pipe(process.stderr, { end: false })
+    void own.ended.then(() => this.#own === own && (this.#own = undefined))
+    await own.ready
+    const office = await attach(this.#folder)
+    if (office) return office
+    own.child.kill()
+    throw new Error('The office started, but does not answer.')
+  }
+}
