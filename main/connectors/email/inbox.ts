@@ -32,7 +32,7 @@ async function arrivalOf(
   const ignored =
     headerLines.some(({ line }) => automatic.test(line)) ||
     /^(?:auto(?:matic)?[ -]?reply|out of (?:the )?office)\s*:/i.test(subject) ||
-    /^mailer-daemon@/.test(sender) ||
+    sender.startsWith('mailer-daemon@') ||
     sender === addressOf(settings.from).toLowerCase() ||
     messageId?.startsWith('<approval_')
   if (ignored) return undefined

@@ -1,6 +1,5 @@
 import { getJob } from '../jobs/jobs.ts'
 import { settle, type JobEvent } from '../jobs/waits.ts'
-import { post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
@@ -128,10 +127,6 @@ export function closeApproval(
       detail: { approval: approval.id, receipt: receipt?.detail },
     })
     recordDestinations(office, approval, state, receipt)
-    const awaited = `SELECT count(*) FROM waits WHERE kind = 'approval' AND subject = ? AND open = 1`
-    // A retry, or the owner's word on an unknown send, comes after the job has had its one event.
-    if (state === 'sent' && !office.store.number(awaited, approval.id) && findRole(office, approval.role))
-      post(office, { kind: 'message', sender: 'office', recipient: approval.role, job: approval.job, body: { text } })
     settle(office, 'approval', approval.id, outcomeEvent(getApproval(office, approval.id)))
   })
 }

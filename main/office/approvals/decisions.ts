@@ -16,7 +16,7 @@ import {
   type ApprovalState,
 } from './approvals.ts'
 import { accessFor, freezeFiles, withTarget } from './freeze.ts'
-import { send } from './sender.ts'
+import { recordSent, send } from './sender.ts'
 
 const SIGNABLE: ApprovalState[] = ['waiting', 'failed']
 
@@ -143,6 +143,6 @@ export function acknowledgeApproval(office: Office, id: string): void {
 /** The owner has found out whether a send of unknown outcome arrived. */
 export function settleApproval(office: Office, id: string, arrived: boolean): void {
   const approval = expect(office, id, ['unknown'])
-  if (arrived) closeApproval(office, approval, 'sent', 'owner', { receipt: { text: 'You confirmed that it arrived.' } })
+  if (arrived) recordSent(office, approval, 'owner', { text: 'The owner confirmed that it arrived.' })
   else closeApproval(office, approval, 'failed', 'owner', { note: 'You confirmed that it did not arrive.' })
 }

@@ -99,7 +99,10 @@ export async function underReview(office: Office, { subject, parent }: Job): Pro
 export function concludeReview(office: Office, reviewJob: Job): string | undefined {
   const author = getJob(office, reviewJob.parent ?? '')
   const review = reviewJob.report?.review ?? null
-  if (reviewJob.subject !== author.id) return void concludeActionReview(office, author, reviewJob, review)
+  if (reviewJob.subject !== author.id) {
+    concludeActionReview(office, author, reviewJob, review)
+    return undefined
+  }
   if (author.state !== 'waiting' || !author.report) return undefined
   const returned = review && !review.ok && takeRound(office, author, author.wakeUps)
   if (returned) {

@@ -1,8 +1,10 @@
+import { post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
+import { findRole } from '../roles/roles.ts'
 import { actionKindOf, NotSent, type Receipt, type Sending } from './action.ts'
-import { authorOf, closeApproval, type Approval } from './approvals.ts'
+import { approvalTitle, authorOf, closeApproval, type Approval } from './approvals.ts'
 import { accessFor } from './freeze.ts'
 
 /** Sends a signed action, once, and records what came of it. */
@@ -18,8 +20,21 @@ export async function send(office: Office, approval: Approval): Promise<void> {
     return
   }
   if (office.closing.aborted) return
-  closeApproval(office, approval, 'sent', 'office', { receipt })
+  recordSent(office, approval, 'office', receipt)
   for (const step of steps) await step().catch((error: unknown) => amend(office, approval, receipt, messageOf(error)))
+}
+
+export function recordSent(office: Office, approval: Approval, actor: string, receipt: Receipt): void {
+  const { id, role, job } = approval
+  office.store.transaction(() => {
+    const awaited = `SELECT count(*) FROM waits WHERE kind = 'approval' AND subject = ? AND open = 1`
+    // A retry, or the owner's word on an unknown send, comes after the job has had its one event.
+    if (!office.store.number(awaited, id) && findRole(office, role)) {
+      const text = `Sent after all: ${approvalTitle(office, approval)}. ${receipt.text}`
+      post(office, { kind: 'message', sender: 'office', recipient: role, job, body: { text } })
+    }
+    closeApproval(office, approval, 'sent', actor, { receipt })
+  })
 }
 
 function prepare(office: Office, approval: Approval, afterwards: Sending<unknown>['afterwards']): Sending<unknown> {

@@ -10,7 +10,7 @@ const LARGEST_SCANNED = 4 << 20
 
 /** Joiners belong in emoji and in the words of some scripts. */
 const HIDDEN =
-  /(?<![\p{sc=Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])[\u200c\u200d]|(?<![\p{Emoji}])[\ufe0e\ufe0f]|(?![\u200c\u200d\ufe0e\ufe0f\t\n\r])[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu
+  /(?<![\p{sc=Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])\p{Join_Control}|(?<![\p{Emoji}])(?:\ufe0e|\ufe0f)|(?![\p{Join_Control}\t\n\r]|\ufe0e|\ufe0f)[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu
 
 /** All of Cyrillic, and those Greek letters that pass for Latin ones: μ and Ω are units. */
 const LATIN_TWIN = /[\p{sc=Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧικνορυ]/u

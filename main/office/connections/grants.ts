@@ -1,7 +1,7 @@
 import { z } from 'zod'
+import { hasOpenWeb } from '../files/access.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
-import { levelOf } from '../permissions/permissions.ts'
 import { projectNamed } from '../projects/projects.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
@@ -30,7 +30,7 @@ function whyNot({ role, job }: Actor, { id, grants }: Connection, use: 'propose'
   if (grants.projects && !grants.projects.includes(job.project ?? ''))
     return `${id} is granted only to jobs in certain projects, and this job is in ${job.project ?? 'none'}`
   // What it read could leave in the next address that it fetches.
-  if (use === 'read' && !grants.roles && levelOf(role, { ability: 'fetch', otherwise: 'approval' }) === 'free')
+  if (use === 'read' && !grants.roles && hasOpenWeb(role))
     return `${role.title} has the open web, so it reads ${id} only if that is granted to it by name`
   return undefined
 }

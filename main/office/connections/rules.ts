@@ -101,7 +101,9 @@ async function take(office: Office, connection: string, mail: Arrival): Promise<
 }
 
 async function follow(office: Office, name: string, signal: AbortSignal): Promise<void> {
-  const note = (fields: object): void => void (signal.aborted || office.store.update('inboxes', name, fields))
+  const note = (fields: object): void => {
+    if (!signal.aborted) office.store.update('inboxes', name, fields)
+  }
   for (let failures = 0; !signal.aborted; failures++) {
     try {
       const { position = {} } = office.store.get<{ position: object }>('SELECT * FROM inboxes WHERE id = ?', name) ?? {}
