@@ -1,26 +1,71 @@
 import type { Command } from 'commander'
+import { markdownOf, sectionsOf } from '../office/overview/markdown.ts'
+import type { Remark } from '../office/overview/role/passes.ts'
 import type { Today } from '../office/overview/today.ts'
-import { everyPage, table, withOffice } from './command.ts'
+import { everyPage, table, withOffice, type Output } from './command.ts'
 
-export function describeToday({ decide, stuck, done, findings }: Today): string {
-  const sections = Object.entries({ 'You decide': decide, Stuck: stuck, Done: done, 'Also noticed': findings })
-  const filled = sections.filter(([, items]) => items.length > 0)
-  return (
-    filled.map(([heading, items]) => [heading, ...items.map((item) => `  - ${item.text}`)].join('\n')).join('\n\n') ||
-    'Nothing to report.'
+export function describeToday(today: Today): string {
+  const sections = sectionsOf(today).map(([heading, lines]) =>
+    [heading, ...lines.map((line) => `  - ${line}`)].join('\n'),
   )
+  return sections.join('\n\n') || 'Nothing to report.'
+}
+
+function outputOf(remark: Remark): Output {
+  const evidence = remark.evidence.map(
+    ({ job, title, verdict }) => `  - ${title} (${verdict ?? 'not done'}): countersign job show ${job}`,
+  )
+  return { json: remark, text: [remark.text ?? '', ...evidence].join('\n'), failure: remark.trouble ?? undefined }
 }
 
 export function addOverviewCommands(program: Command): void {
-  program
+  const overview = program
     .command('overview')
     .description('what you decide, what is stuck, and what is done')
     .option('--recheck', 'run the checks again first')
+    .option('--markdown', 'print it as Markdown')
     .action(
-      withOffice<{ recheck?: boolean }>(async (api, { options }) => {
-        if (options.recheck) await api.overview.recheck.mutate({})
+      withOffice<{ recheck?: boolean; markdown?: boolean }>(async (api, { options }) => {
+        await (options.recheck ? api.overview.recheck.mutate({}) : api.overview.inspect.mutate())
         const today = await api.overview.today.query()
-        return { json: today, text: describeToday(today) }
+        // A script that reads it is not the owner looking.
+        if (!options.json && !options.markdown) await api.overview.looked.mutate()
+        return { json: today, text: options.markdown ? markdownOf(today) : describeToday(today) }
+      }),
+    )
+  overview
+    .command('ask <question>')
+    .description('ask the overview role about the office, and wait for its answer')
+    .action(
+      withOffice(async (api, { args: [question = ''] }) =>
+        outputOf(await api.overview.remark.query(await api.overview.ask.mutate({ question }))),
+      ),
+    )
+  overview
+    .command('read')
+    .description('have the overview role read the new reports now')
+    .action(withOffice(async (api) => outputOf(await api.overview.remark.query(await api.overview.read.mutate()))))
+  overview
+    .command('clear <key>')
+    .description('clear a finding, by the key that --json gives; for a changed file this says "That was me"')
+    .action(
+      withOffice(async (api, { args: [key = ''] }) => {
+        await api.overview.clear.mutate({ key })
+        return { json: { key }, text: 'Cleared.' }
+      }),
+    )
+  overview
+    .command('reports')
+    .description('the daily reports as Markdown, oldest first')
+    .option('--hour <hour>', 'from now on, write the report at this hour (0 to 23)', Number)
+    .action(
+      withOffice<{ hour?: number }>(async (api, { options: { hour } }) => {
+        if (hour !== undefined) {
+          await api.overview.setHour.mutate({ hour })
+          return { json: { hour }, text: `The daily report comes at ${hour}:00.` }
+        }
+        const reports = await everyPage((page) => api.overview.reports.query(page))
+        return { json: reports, text: reports.map((one) => one.markdown).join('\n') || 'There is no daily report yet.' }
       }),
     )
 

@@ -14,6 +14,7 @@ import type { Job } from './jobs/jobs.ts'
 import { refileNewest } from './letters/letterFiles.ts'
 import { log } from './log/log.ts'
 import type { Office, Parts } from './office.ts'
+import { watchOverview } from './overview/clock.ts'
 import { concludeJob } from './overview/verify.ts'
 import { settleRun } from './runs/outcome.ts'
 import { clearAway } from './runs/processes.ts'
@@ -64,6 +65,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   const stopDeadlines = watchDeadlines(office)
   watchBudgets(office)
   watchMailRules(office)
+  watchOverview(office)
   runs.open()
   return {
     office,

@@ -22,7 +22,7 @@ export function reviewerOf(office: Office, author: Role, of: 'action' | 'result'
   return [
     ...named.flatMap((id) => (id && findRole(office, id)) || []),
     ...listRoles(office).filter((role) => role.duty === 'review'),
-  ].find((role) => role.id !== author.id)
+  ].find((role) => role.id !== author.id && role.duty !== 'overview')
 }
 
 /** The reviewer gets the brief, and none of the author's reasoning. */

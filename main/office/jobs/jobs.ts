@@ -11,7 +11,7 @@ export type JobState = 'queued' | 'working' | 'waiting' | 'checking' | 'done' | 
 export interface Job {
   seq: number
   id: string
-  kind: 'work' | 'review'
+  kind: 'work' | 'review' | 'overview'
   /** The id of the chain's first job. */
   chain: string
   parent: string | null

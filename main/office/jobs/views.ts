@@ -15,7 +15,9 @@ import { jobTitle, type Job, type JobState } from './jobs.ts'
 import { openWaits, type Wait } from './waits.ts'
 
 export interface ClaimView
-  extends ClaimResult, Pick<Claim, 'id' | 'source' | 'sentence' | 'check' | 'withdrawn' | 'checkedAt'> {
+  extends
+    ClaimResult,
+    Pick<Claim, 'id' | 'source' | 'sentence' | 'check' | 'withdrawn' | 'lowered' | 'retryAt' | 'checkedAt'> {
   details: Evidence
 }
 
@@ -51,8 +53,8 @@ export function jobView(office: Office, job: Job): JobView {
     parent: job.parent ?? undefined,
     runs,
     claims: claims.map((claim) => {
-      const { id, source, sentence, check, withdrawn, checkedAt } = claim
-      return { ...resultOf(claim), id, source, sentence, check, withdrawn, checkedAt, details: claim.evidence }
+      const { id, source, sentence, check, withdrawn, lowered, retryAt, checkedAt, evidence: details } = claim
+      return { ...resultOf(claim), id, source, sentence, check, withdrawn, lowered, retryAt, checkedAt, details }
     }),
     verdict: verdictOf(claims),
     summary: job.report?.summary,

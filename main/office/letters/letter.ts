@@ -42,6 +42,8 @@ export interface Request extends Brief {
 
 export interface Report {
   summary: string
+  /** The jobs whose evidence an answer of the overview links to. */
+  cites?: string[]
   claims: { text?: string | undefined; check?: Check | undefined }[]
 }
 

@@ -1,3 +1,4 @@
+import { acceptUnexplained } from '../files/unexplained.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { now } from '../store/store.ts'
@@ -10,6 +11,8 @@ export interface Finding {
   text: string
   role?: string | undefined
   job?: string | undefined
+  /** The changes to files that it is about. */
+  changes?: { area: string; through: number }
 }
 
 /** Puts a finding on Today until the owner clears it. `by` is "office" or a role's id. Says whether it is new. */
@@ -22,6 +25,7 @@ export function raiseFinding(office: Office, finding: Finding, by = 'office'): b
 }
 
 export function clearFinding(office: Office, finding: Finding): void {
+  if (finding.changes) return acceptUnexplained(office, finding.changes)
   office.store.transaction(() => {
     if (!store(office, finding, now()))
       office.store.run('UPDATE findings SET clearedAt = ? WHERE key = ?', now(), finding.key)

@@ -3,8 +3,17 @@ export function normalise(text: string): string {
   return text
     .normalize('NFC')
     .replaceAll(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replaceAll(/[\ufb00-\ufb06]/g, (ligature) => ligature.normalize('NFKC'))
     .replaceAll(/\s+/g, ' ')
     .trim()
+}
+
+/** Sites curl the quotation marks that an author typed. Each character stays in its place. */
+function straighten(text: string): string {
+  return text
+    .replaceAll(/[‘’]/g, "'")
+    .replaceAll(/[“”]/g, '"')
+    .replaceAll(/[\u2010\u2011]/g, '-')
 }
 
 const DIGIT = /\p{Nd}/u
@@ -17,7 +26,10 @@ function splitsNumber(text: string, at: number): boolean {
 }
 
 /** Where the wording starts in the text. A match neither begins nor ends inside a number, and matches do not overlap. */
-export function occurrences(text: string, wording: string): number[] {
+export function occurrences(given: string, sought: string): number[] {
+  const [text, wording] = /['"‘’“”\-\u2010\u2011]/.test(sought)
+    ? [straighten(given), straighten(sought)]
+    : [given, sought]
   const found: number[] = []
   for (let at = wording ? text.indexOf(wording) : -1; at >= 0;) {
     const whole = !splitsNumber(text, at) && !splitsNumber(text, at + wording.length)
@@ -51,4 +63,17 @@ export function excerptAt(text: string, at: number, length: number): Excerpt {
     match: text.slice(at, at + length),
     after: (at + length + reach < text.length ? after.replace(/\s\S*$/, '…') : after).toWellFormed(),
   }
+}
+
+/** Where the text comes closest to a wording that it lacks, such as the same sentence with the old price. */
+export function nearestExcerpt(text: string, wording: string): Excerpt {
+  const words = wording.split(' ').slice(0, 12)
+  for (let length = words.length - 1; length > 0; length--) {
+    for (const piece of [words.slice(0, length), words.slice(-length)].map((some) => some.join(' '))) {
+      const at = piece.length > 3 ? text.indexOf(piece) : -1
+      if (at >= 0) return excerptAt(text, at + piece.length, 0)
+    }
+  }
+  const sameSort = /\p{Sc}/u.exec(wording)?.[0]
+  return excerptAt(text, sameSort ? Math.max(0, text.indexOf(sameSort)) : 0, 0)
 }

@@ -2,50 +2,25 @@ import { endJob } from '../jobs/ending.ts'
 import { getJob, jobTitle, type Job } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
-import { findRole } from '../roles/roles.ts'
 import { newId, now } from '../store/store.ts'
-import { runCheck, statementOf } from './checks/checks.ts'
-import { claimsOf, type Claim, type Verdict } from './claims.ts'
-import { coverageGap } from './coverage.ts'
+import { claimsOf, type Claim } from './claims.ts'
+import { judge, type Assertion, type Judgement } from './judge.ts'
+import { unreceiptedSentence } from './receipts.ts'
 
-const SOURCES_KEPT = 200
-
-type Assertion = Pick<Claim, 'source' | 'sentence' | 'check'>
-type Judgement = Pick<Claim, 'verdict' | 'evidence'>
-
-async function judge(office: Office, job: Job, { sentence, check }: Assertion): Promise<Judgement> {
-  const role = findRole(office, job.role)
-  if (!check || !role) {
-    const summary = check
-      ? 'Its role has left the office, so there are no rights to check it with'
-      : 'No evidence given'
-    return { verdict: 'not-verified', evidence: { statement: null, summary, sources: [] } }
-  }
-  const finding = await runCheck(check, { office, role, job })
-  const gap = finding.outcome === 'passed' && sentence ? coverageGap(sentence, finding) : undefined
-  const verdict: Verdict = gap
-    ? 'not-verified'
-    : ({ passed: 'verified', failed: 'contradicted', unchecked: 'not-verified' } as const)[finding.outcome]
-  const summary = gap ? `${gap}. ${finding.summary}` : finding.summary
-  return {
-    verdict,
-    evidence: { statement: statementOf(check), summary, sources: finding.sources.slice(0, SOURCES_KEPT) },
-  }
-}
-
-function assertionsOf({ report, request }: Job): Assertion[] {
+function assertionsOf(office: Office, job: Job): Assertion[] {
+  const { report, request } = job
+  const unreceipted = job.kind === 'work' && unreceiptedSentence(office, job)
   return [
-    ...(report?.claims ?? []).map(({ text, check }) => ({
-      source: 'report' as const,
-      sentence: text || null,
-      check: check ?? null,
-    })),
-    ...(request.checks ?? []).map((check) => ({ source: 'brief' as const, sentence: null, check })),
+    ...(report?.claims ?? []).map(({ text, check }): Assertion => {
+      return { source: 'report', sentence: text || null, check: check ?? null }
+    }),
+    ...(request.checks ?? []).map((check): Assertion => ({ source: 'brief', sentence: null, check })),
+    ...(unreceipted ? [{ source: 'office' as const, sentence: unreceipted, check: null }] : []),
   ]
 }
 
 /** Whether the job is still where it was when its checks began: the owner may have stopped it or sent it back. */
-function stands(office: Office, job: Job): boolean {
+export function stands(office: Office, job: Job): boolean {
   if (office.closing.aborted) return false
   const { state, report } = getJob(office, job.id)
   return state === job.state && report?.letter === job.report?.letter
@@ -53,51 +28,66 @@ function stands(office: Office, job: Job): boolean {
 
 /** Takes a job that has reported through its checks to done. Call it in the transaction that ends its run. */
 export function concludeJob(office: Office, job: Job): void {
-  if (assertionsOf(job).length === 0) return endJob(office, job.id, { state: 'done' })
+  const assertions = assertionsOf(office, job)
+  if (assertions.length === 0) return endJob(office, job.id, { state: 'done' })
   office.store.update('jobs', job.id, { state: 'checking' })
-  office.store.afterCommit(() => void verify(office, { ...job, state: 'checking' }))
+  office.store.afterCommit(() => void verify(office, { ...job, state: 'checking' }, assertions))
 }
 
-async function verify(office: Office, job: Job): Promise<void> {
-  const claims = await Promise.all(
-    assertionsOf(job).map(async (one) => ({ ...one, ...(await judge(office, job, one)) })),
-  )
+async function verify(office: Office, job: Job, assertions: Assertion[]): Promise<void> {
+  const claims = await Promise.all(assertions.map(async (one) => ({ ...one, ...(await judge(office, job, one)) })))
   if (!stands(office, job)) return
   office.store.transaction(() => {
-    for (const { check, ...claim } of office.secrets.redact(claims)) {
-      office.store.insert('claims', {
-        ...claim,
-        '"check"': check,
-        id: newId('claim'),
-        job: job.id,
-        report: job.report?.letter,
-        checkedAt: now(),
-      })
-      const text = claim.sentence ? `${claim.sentence}. ${claim.evidence.summary}` : claim.evidence.summary
-      log(office, { actor: 'office', kind: claim.verdict, text, job: job.id })
-    }
+    for (const claim of claims) recordClaim(office, job, claim)
     endJob(office, job.id, { state: 'done' })
   })
 }
 
-/** Runs the checks of a finished job again. A verdict is withdrawn only if the result differs. */
-export async function recheck(office: Office, job: Job): Promise<void> {
-  const claims = claimsOf(office, job).filter((claim) => claim.check)
-  const results = await Promise.all(claims.map(async (claim) => ({ claim, ...(await judge(office, job, claim)) })))
+export function recordClaim(office: Office, job: Job, judged: Assertion & Judgement): void {
+  const { check, looked: _, ...claim } = office.secrets.redact(judged)
+  const about = { id: newId('claim'), job: job.id, role: job.role, report: job.report?.letter, checkedAt: now() }
+  office.store.insert('claims', { ...claim, ...about, '"check"': check })
+  const text = claim.sentence
+    ? `${claim.sentence.replace(/\.$/, '')}. ${claim.evidence.summary}`
+    : claim.evidence.summary
+  log(office, { actor: 'office', kind: claim.verdict, text, job: job.id })
+}
+
+/** Runs the checks of a finished job again. A verdict is withdrawn only if the office sees something else. */
+export async function recheck(office: Office, job: Job, claims = claimsOf(office, job)): Promise<void> {
+  const began = now()
+  const checkable = claims.filter((claim) => claim.check)
+  const results = new Map(
+    await Promise.all(checkable.map(async (one) => [one.id, await judge(office, job, one)] as const)),
+  )
   if (!stands(office, job)) return
   office.store.transaction(() => {
-    let [fell, rose] = [false, false]
-    for (const { claim, verdict, evidence } of office.secrets.redact(results)) {
-      const changed = verdict !== claim.verdict
-      const withdrawn = changed ? { verdict: claim.verdict, at: claim.checkedAt } : claim.withdrawn
-      office.store.update('claims', claim.id, { verdict, evidence, withdrawn, checkedAt: now() })
-      if (!changed) continue
-      fell ||= verdict === 'contradicted'
-      rose ||= claim.verdict === 'contradicted'
-      const text = `A recheck of “${jobTitle(job)}” withdrew "${claim.verdict}": it is now ${verdict}. ${evidence.summary}`
-      log(office, { actor: 'office', kind: 'withdrawn-verdict', text, job: job.id })
+    const contradicted = (): string[] =>
+      claimsOf(office, job).flatMap((one) => (one.verdict === 'contradicted' ? one.id : []))
+    const before = contradicted()
+    for (const claim of claimsOf(office, job)) {
+      const result = results.get(claim.id)
+      // A recheck that began later may have ended sooner.
+      if (result && claim.checkedAt <= began) revise(office, job, claim, office.secrets.redact(result), began)
     }
-    if (fell || rose)
-      office.store.update('jobs', job.id, { needsOwner: results.some((one) => one.verdict === 'contradicted') })
+    const after = contradicted()
+    if (after.some((id) => !before.includes(id))) office.store.update('jobs', job.id, { needsOwner: 1 })
+    else if (before.length > 0 && after.length === 0)
+      office.store.update('jobs', job.id, { needsOwner: job.report?.review?.ok === false })
   })
+}
+
+function revise(office: Office, job: Job, claim: Claim, result: Judgement, checkedAt: string): void {
+  const { evidence, retryAt } = result
+  // A site that is down, or a laptop that is offline, changes nothing about what was seen.
+  if (!result.looked && claim.verdict !== 'not-verified') {
+    const missed = { at: checkedAt, why: evidence.summary }
+    return office.store.update('claims', claim.id, { evidence: { ...claim.evidence, missed }, retryAt })
+  }
+  const verdict = claim.lowered && result.verdict === 'verified' ? 'not-verified' : result.verdict
+  const withdrawn = verdict === claim.verdict ? claim.withdrawn : { verdict: claim.verdict, at: claim.checkedAt }
+  office.store.update('claims', claim.id, { verdict, evidence, withdrawn, retryAt, checkedAt })
+  if (verdict === claim.verdict) return
+  const text = `A recheck of “${jobTitle(job)}” withdrew "${claim.verdict}": it is now ${verdict}. ${evidence.summary}`
+  log(office, { actor: 'office', kind: 'withdrawn-verdict', text, job: job.id })
 }

@@ -146,11 +146,15 @@ export const migrations: readonly string[] = [
 
   CREATE TABLE claims (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
-    job TEXT NOT NULL REFERENCES jobs (id), report TEXT NOT NULL, source TEXT NOT NULL,
+    job TEXT NOT NULL REFERENCES jobs (id), role TEXT NOT NULL, report TEXT NOT NULL, source TEXT NOT NULL, foundBy TEXT,
     sentence TEXT, "check" JSON TEXT, verdict TEXT NOT NULL, evidence JSON TEXT NOT NULL,
-    withdrawn JSON TEXT, checkedAt TEXT NOT NULL
+    withdrawn JSON TEXT, lowered TEXT, retryAt TEXT, checkedAt TEXT NOT NULL
   );
   CREATE INDEX claims_report ON claims (report);
+  CREATE INDEX claims_role ON claims (role, verdict);
+  CREATE INDEX claims_retry ON claims (retryAt) WHERE retryAt IS NOT NULL;
+
+  CREATE TABLE dailyReports (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, headline TEXT NOT NULL, markdown TEXT NOT NULL);
 
   CREATE TABLE findings (
     seq INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, text TEXT NOT NULL,

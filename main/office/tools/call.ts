@@ -9,7 +9,7 @@ import { takeNotes, type Note, type Run } from '../runs/run.ts'
 import { addStep } from '../runs/steps.ts'
 import { shorten } from '../wording.ts'
 import { isOffered } from './definitions.ts'
-import type { Actor, Call, Tool } from './tool.ts'
+import { ENDS_A_JOB, type Actor, type Call, type Tool } from './tool.ts'
 
 export type ToolOutcome = { ok: true; result: object & { messages?: Note[] } } | { ok: false; error: string }
 
@@ -66,7 +66,7 @@ export function toolFor(actor: Actor, name: string): Tool {
 
 /** Refuses what is never allowed. */
 export async function levelFor(actor: Actor, tool: Tool, input: unknown): Promise<Exclude<Level, 'never'>> {
-  if (tool.name === 'report' || tool.name === 'review') return 'free'
+  if (ENDS_A_JOB.has(tool.name)) return 'free'
   const subjects = tool.subjects?.(input, actor) ?? []
   const level =
     (await tool.level?.(input, actor)) ?? levelOf(actor.role, { ability: tool.name, subjects, otherwise: 'free' })

@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { isClosedToOverview } from '../overview/role/limits.ts'
 import { isListed, levelOf } from '../permissions/permissions.ts'
-import type { Actor, Tool } from './tool.ts'
+import { ENDS_A_JOB, type Actor, type Tool } from './tool.ts'
 
 export interface ToolDefinition {
   name: string
@@ -9,12 +10,10 @@ export interface ToolDefinition {
   annotations: { readOnlyHint: boolean }
 }
 
-/** A job must always be able to end. */
-const ALWAYS = new Set(['report', 'review'])
-
 export function isOffered({ role, job }: Actor, tool: Tool): boolean {
   if (tool.offeredTo && !tool.offeredTo(job)) return false
-  if (ALWAYS.has(tool.name)) return true
+  if (isClosedToOverview(role, job, tool)) return false
+  if (ENDS_A_JOB.has(tool.name)) return true
   if (job.kind === 'review' && !tool.readOnly) return false
   const briefTools = job.request.tools?.length ? job.request.tools : undefined
   return (

@@ -7,6 +7,9 @@ import type { Run } from '../runs/run.ts'
 
 export const END_THE_RUN = 'End this run without reporting. You will be woken with the outcome.'
 
+/** The tools that end a job. Each kind of job has one, and no rule takes it away. */
+export const ENDS_A_JOB = new Set(['report', 'review', 'conclude'])
+
 /** Whose rights apply: the office handles whatever an agent named with the rights of its role in its job. */
 export interface Actor {
   office: Office

@@ -2,6 +2,7 @@ import { proposeTool, review } from '../approvals/tools.ts'
 import type { Connector } from '../connections/connector.ts'
 import { edit, read, search, write } from '../files/tools.ts'
 import { askOwner, feedback, handover, message, report } from '../letters/tools.ts'
+import { overviewTools } from '../overview/role/tools.ts'
 import { fetchTool } from '../web/tools.ts'
 import type { Tool } from './tool.ts'
 
@@ -21,5 +22,6 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     proposeTool(connectors),
     review,
     report,
+    ...overviewTools,
   ]
 }

@@ -20,6 +20,9 @@ export interface Download {
   text(): string
 }
 
+/** A redirect led to another site, which the role may not fetch. */
+export class LeftTheSite extends Refusal {}
+
 const publicOnly = new Agent({ connect: { lookup: publicLookup, autoSelectFamily: true } })
 const anywhere = new Agent()
 
@@ -31,12 +34,12 @@ export async function download(actor: Actor, address: URL, signed = false): Prom
     for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
       const level = addressLevel(actor, url)
       // The site chooses where it redirects, not the agent, so a step within the site carries nothing new out.
-      const allowed =
-        level === 'free' || (level === 'approval' && (redirects > 0 ? url.hostname === address.hostname : signed))
+      const sameSite = url.hostname.replace(/^www\./, '') === address.hostname.replace(/^www\./, '')
+      const allowed = level === 'free' || (level === 'approval' && (redirects > 0 ? sameSite : signed))
       if (!allowed) {
         const { title } = actor.role
         const how = redirects > 0 ? `, where ${address.href} redirects` : ''
-        throw new Refusal(
+        throw new (redirects > 0 && !sameSite ? LeftTheSite : Refusal)(
           `${title} cannot fetch ${url.href}${how}: ${url.host} is not in ${title}'s permissions. Allow it in ${title}'s personnel file.`,
         )
       }

@@ -1,4 +1,5 @@
 import Anthropic from '@anthropic-ai/sdk'
+import { ENDS_A_JOB } from '../../office/tools/tool.ts'
 import type { ContentBlockParam, Message, MessageParam } from '@anthropic-ai/sdk/resources/messages'
 import type { EmittedStep } from '../../office/runs/steps.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
@@ -77,7 +78,7 @@ export async function work({ model, system, tools, history, prompt, waiting }: A
     } else if (waiting && !prod) {
       return
     } else if (++prods <= MOST_PRODS) {
-      const last = tools.some((tool) => tool.name === 'review') ? 'review' : 'report'
+      const last = tools.find((tool) => ENDS_A_JOB.has(tool.name))?.name
       tell({
         type: 'text',
         text: prod ?? `Nobody reads replies. Carry on with your tools, or finish by calling ${last}.`,

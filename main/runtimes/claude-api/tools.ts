@@ -1,4 +1,5 @@
 import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages'
+import { ENDS_A_JOB } from '../../office/tools/tool.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
 import { ToolError, useTool } from '../door.ts'
 
@@ -17,7 +18,7 @@ export async function useTools(
   let [finished, waits, failed] = [false, false, false]
   const use = async (call: ToolUseBlockParam): Promise<ToolResultBlockParam> => {
     console.log(`\n→ ${call.name} ${JSON.stringify(call.input).slice(0, 200)}`)
-    const last = call.name === 'report' || call.name === 'review'
+    const last = ENDS_A_JOB.has(call.name)
     if (last && failed)
       return failedCall(call, 'Not done, because an earlier call in this turn failed. See to that first.')
     try {

@@ -1,5 +1,8 @@
+import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
+import { Refusal } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
+import { NOTHING, type Covers } from '../coverage/covers.ts'
 import { normalise, type Excerpt } from '../text.ts'
 
 export type Outcome = 'passed' | 'failed' | 'unchecked'
@@ -21,10 +24,13 @@ export interface Result {
   /** What was found, in one line for the owner. */
   summary: string
   sources: Source[]
-  /** The addresses, files, wordings, recipients and counts that a pass is evidence of. */
-  covers: (string | number)[]
-  /** The office chose what to look at, so a pass is evidence of "everywhere". */
-  exhaustive?: boolean
+  covers: Covers
+  /** Part of the change was seen live, so what is missing is not just a deploy that takes its time. */
+  arrived?: boolean
+}
+
+export function unchecked(summary: string): Result {
+  return { outcome: 'unchecked', summary, sources: [], covers: NOTHING }
 }
 
 export interface CheckKind<Check> {
@@ -32,6 +38,20 @@ export interface CheckKind<Check> {
   /** What a pass means, in the owner's words. */
   statement(check: Check): string
   run(check: Check, actor: Actor): Promise<Result>
+}
+
+export const LONGEST_CHECK_MS = 180_000
+
+/** For a check that reads many files. Await it after each: it lets the screens have their turn, and keeps the time limit. */
+export function pacer(): () => Promise<void> {
+  const began = performance.now()
+  let rested = began
+  return async () => {
+    if (performance.now() - rested < 10) return
+    await setImmediate()
+    rested = performance.now()
+    if (rested - began > LONGEST_CHECK_MS) throw new Refusal(`it took more than ${LONGEST_CHECK_MS / 60_000} minutes`)
+  }
 }
 
 export const wording = z

@@ -2,13 +2,15 @@ import { z } from 'zod'
 import { messageOf } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { action } from './action.ts'
-import type { CheckKind, Result } from './check.ts'
+import { unchecked, type CheckKind, type Result } from './check.ts'
+import { command } from './command.ts'
 import { file } from './file.ts'
+import { git } from './git.ts'
 import { quote } from './quote.ts'
 import { search } from './search.ts'
 import { url } from './url.ts'
 
-const kinds = { url, file, search, quote, action }
+const kinds = { url, file, search, quote, action, git, command }
 
 type Schema = (typeof kinds)[keyof typeof kinds]['schema']
 
@@ -29,7 +31,6 @@ export function statementOf(check: Check): string {
 
 /** Never throws: a check that cannot run is no evidence either way. */
 export async function runCheck(check: Check, actor: Actor): Promise<Result> {
-  const unchecked = (summary: string): Result => ({ outcome: 'unchecked', summary, sources: [], covers: [] })
   if (('urls' in check && check.urls.length === 0) || ('paths' in check && check.paths.length === 0)) {
     return unchecked('The check names nothing to look at')
   }

@@ -1,15 +1,16 @@
 import { hash } from 'node:crypto'
 import { z } from 'zod'
 import { listSome, plural } from '../../wording.ts'
-import { excerptAt, leftovers, normalise, occurrences } from '../text.ts'
+import type { Covers, Wording } from '../coverage/covers.ts'
+import { excerptAt, leftovers, nearestExcerpt, normalise, occurrences } from '../text.ts'
 import { wording, type Result, type Source } from './check.ts'
 
 /** What the text of each page or file is held against. */
 export const expectationFields = {
   contains: wording.optional(),
-  count: z.int().nonnegative().optional().describe('Exactly how often each holds `contains`'),
+  count: z.int().nonnegative().optional().describe('Of contains, in each'),
   absent: wording.optional(),
-  replacedBy: wording.optional().describe('With absent: the new wording, which at least one must hold'),
+  replacedBy: wording.optional().describe('What took the place of absent'),
 }
 
 export type Expectations = z.infer<z.ZodObject<typeof expectationFields>>
@@ -31,12 +32,40 @@ export function asksForText({ contains, absent }: Expectations): boolean {
 export interface Examined extends Source {
   /** How often it holds `replacedBy`. */
   replacements?: number
+  /** It shows `absent`, whatever else it may show. */
+  leftOver?: boolean
 }
 
-export function examine(
-  seen: { name: string; title?: string; bytes: Buffer; text: string },
-  wanted: Expectations,
-): Examined {
+export interface Seen {
+  name: string
+  title?: string
+  bytes: Buffer
+  text: string
+  /** The text with all that a reader may or may not see, and why the office cannot tell. */
+  doubt?: { text: string; why: string } | undefined
+}
+
+/** A result counts only if it is the same whichever way the doubtful text is taken. */
+export function examine(seen: Seen, wanted: Expectations): Examined {
+  const sure = holdAgainst(seen, wanted)
+  const wordings = [wanted.contains, wanted.absent, wanted.replacedBy].join('')
+  if (sure.leftOver || !wordings) return sure
+  const { name, title, sha256 } = sure
+  if (isGarbled(seen.text, wordings)) return { name, title, sha256, outcome: 'unchecked', note: GARBLED }
+  if (!seen.doubt) return sure
+  const other = holdAgainst({ ...seen, text: seen.doubt.text }, wanted)
+  const agree = other.outcome === sure.outcome && other.replacements === sure.replacements
+  return agree ? sure : { name, title, sha256, outcome: 'unchecked', note: seen.doubt.why }
+}
+
+export const GARBLED = 'is in an encoding that it does not declare'
+
+/** Whether letters that could not be decoded may be those of the wording. */
+export function isGarbled(text: string, sought: string): boolean {
+  return /[^ -~]/.test(sought) && text.includes('\ufffd')
+}
+
+function holdAgainst(seen: Seen, wanted: Expectations): Examined {
   const text = normalise(seen.text)
   const [contains, absent, replacedBy] = [wanted.contains, wanted.absent, wanted.replacedBy].map(
     (one) => one && normalise(one),
@@ -47,11 +76,22 @@ export function examine(
 
   const left = absent ? leftovers(text, absent, replacedBy) : []
   if (left.length > 0)
-    return { ...about, outcome: 'failed', note: `still holds “${absent}”`, excerpts: shown(left, absent) }
+    return {
+      ...about,
+      outcome: 'failed',
+      note: `still holds “${absent}”`,
+      excerpts: shown(left, absent),
+      leftOver: true,
+    }
   const found = occurrences(text, contains ?? '')
   if (contains && (wanted.count === undefined ? found.length === 0 : found.length !== wanted.count)) {
     if (found.length === 0)
-      return { ...about, outcome: 'failed', note: `does not hold “${contains}”`, excerpts: [excerptAt(text, 0, 0)] }
+      return {
+        ...about,
+        outcome: 'failed',
+        note: `does not hold “${contains}”`,
+        excerpts: [nearestExcerpt(text, contains)],
+      }
     const note = `holds “${contains}” ${plural(found.length, 'time')}, not ${wanted.count}`
     return { ...about, outcome: 'failed', note, excerpts: shown(found, contains) }
   }
@@ -69,8 +109,8 @@ export function expectationWords({ contains, count, absent, replacedBy }: Expect
 }
 
 /** One source that disagrees contradicts; one that could not be seen leaves the whole unchecked. */
-export function conclude(sources: Examined[], noun: string, wanted: Expectations): Result {
-  const { contains, count, absent, replacedBy } = wanted
+export function conclude(sources: Examined[], noun: 'page' | 'file', wanted: Expectations): Result {
+  const { replacedBy } = wanted
   const all = plural(sources.length, noun)
   const failed = sources.filter((source) => source.outcome === 'failed')
   const unchecked = sources.filter((source) => source.outcome === 'unchecked')
@@ -86,27 +126,45 @@ export function conclude(sources: Examined[], noun: string, wanted: Expectations
       ),
       5,
     )
-  const finding = (outcome: Result['outcome'], summary: string): Result => ({
+  const replacements = sources.reduce((sum, source) => sum + (source.replacements ?? 0), 0)
+  const result = (outcome: Result['outcome'], summary: string): Result => ({
     outcome,
     summary,
     sources: ordered,
-    covers: [],
+    covers: coversOf(sources, noun, wanted),
+    arrived: replacements > 0,
   })
 
-  if (failed.length > 0) return finding('failed', `Not so in ${failed.length} of ${all}: ${told(failed)}`)
+  if (failed.length > 0) return result('failed', `Not so in ${failed.length} of ${all}: ${told(failed)}`)
   if (unchecked.length > 0)
-    return finding('unchecked', `Could not check ${unchecked.length} of ${all}: ${told(unchecked)}`)
-  const replacements = sources.reduce((sum, source) => sum + (source.replacements ?? 0), 0)
-  if (replacedBy && replacements === 0) return finding('failed', `“${replacedBy}” is not in any of the ${all}`)
+    return result('unchecked', `Could not check ${unchecked.length} of ${all}: ${told(unchecked)}`)
+  if (replacedBy && replacements === 0) return result('failed', `“${replacedBy}” is not in any of the ${all}`)
   const words = expectationWords(wanted)
-  const named = [contains, count, absent, absent && 0, replacedBy, replacedBy && replacements].filter(
-    (one) => one !== undefined,
-  )
+  const total = replacedBy ? `; the new wording is there ${plural(replacements, 'time')}` : ''
+  const found = words.join(', and ') || (noun === 'page' ? 'answers' : 'is there')
+  return result('passed', `Looked at ${all}: ${sources.length === 1 ? 'it' : 'each'} ${found}${total}`)
+}
+
+function coversOf(
+  sources: Examined[],
+  noun: 'page' | 'file',
+  { contains, count, absent, replacedBy }: Expectations,
+): Covers {
+  const holders = sources.filter((source) => source.replacements)
+  const wordings: Wording[] = []
+  if (contains)
+    wordings.push({ text: contains, present: count !== 0, times: count, inEach: !!count && sources.length > 1 })
+  if (absent) wordings.push({ text: absent, present: false })
+  if (replacedBy) {
+    const times = holders.reduce((sum, source) => sum + (source.replacements ?? 0), 0)
+    const onlyIn = holders.length < sources.length ? holders.map(({ name }) => name) : undefined
+    wordings.push({ text: replacedBy, present: true, times, onlyIn })
+  }
   return {
-    ...finding(
-      'passed',
-      `Looked at ${all}: ${sources.length === 1 ? 'it' : 'each'} ${words.join(', and ') || 'is there'}`,
-    ),
-    covers: [...sources.map((source) => source.name), sources.length, ...named],
+    witnesses: [noun],
+    names: sources.map(({ name }) => name),
+    labels: sources.flatMap(({ title }) => title ?? []),
+    wordings,
+    counts: [sources.length],
   }
 }

@@ -1,11 +1,12 @@
+import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import { baseOf, Missing, readAs, realPathOf } from '../../files/access.ts'
-import { textIn } from '../../files/text.ts'
+import { getJob } from '../../jobs/jobs.ts'
 import { Refusal } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { listSome } from '../../wording.ts'
-import type { CheckKind } from './check.ts'
+import { pacer, type CheckKind } from './check.ts'
 import {
   asksForText,
   conclude,
@@ -14,7 +15,7 @@ import {
   expectationWords,
   requireCompanions,
 } from './expectations.ts'
-import type { Examined, Expectations } from './expectations.ts'
+import type { Examined, Expectations, Seen } from './expectations.ts'
 
 const schema = z
   .strictObject({
@@ -25,21 +26,25 @@ const schema = z
   .superRefine(requireCompanions)
 
 /** What a reader sees of a file: a page without its markup. Nothing, if it is not text. */
-export async function readersText(path: string, bytes: Buffer): Promise<string | undefined> {
-  const text = textIn(bytes)
-  if (text === undefined || !/\.x?html?$/i.test(path)) return text
+export async function readersText(path: string, bytes: Buffer): Promise<Pick<Seen, 'text' | 'doubt'> | undefined> {
+  const { decodeBuffer } = await import('encoding-sniffer')
+  const text = decodeBuffer(bytes, { defaultEncoding: 'utf8', maxBytes: isPage(path) ? 1024 : 3 })
+  if (text.includes('\0') || text.startsWith('%PDF-')) return undefined
+  if (!isPage(path)) return { text }
   const { readHtml } = await import('../../web/html.ts')
-  return readHtml(text).text
+  return readHtml(text)
+}
+
+function isPage(path: string): boolean {
+  return /\.x?html?$/i.test(path)
 }
 
 async function examineFile(actor: Actor, name: string, wanted: Expectations): Promise<Examined> {
   try {
     const bytes = readAs(actor, name)
     if (bytes.length === 0) return { name, outcome: 'failed', note: 'is empty' }
-    const text = asksForText(wanted) ? await readersText(name, bytes) : ''
-    return text === undefined
-      ? { name, outcome: 'unchecked', note: 'is not text' }
-      : examine({ name, bytes, text }, wanted)
+    const seen = asksForText(wanted) ? await readersText(name, bytes) : { text: '' }
+    return seen ? examine({ name, bytes, ...seen }, wanted) : { name, outcome: 'unchecked', note: 'is not text' }
   } catch (error) {
     if (error instanceof Missing) return { name, outcome: 'failed', note: 'does not exist' }
     if (error instanceof Refusal) return { name, outcome: 'unchecked', note: error.message }
@@ -53,7 +58,16 @@ export const file = {
   async run(check, actor) {
     const names = new Map(check.paths.map((path) => [realPathOf(resolve(baseOf(actor), path)), path]))
     const sources: Examined[] = []
-    for (const name of names.values()) sources.push(await examineFile(actor, name, check))
-    return conclude(sources, 'file', check)
+    const breathe = pacer()
+    for (const name of names.values()) {
+      sources.push(await examineFile(actor, name, check))
+      await breathe()
+    }
+    const result = conclude(sources, 'file', check)
+    // A file's date is kept by a coarser clock than the office's.
+    const began = Date.parse(getJob(actor.office, actor.job.chain).startedAt) - 20
+    if (result.outcome === 'passed' && [...names.keys()].every((path) => statSync(path).mtimeMs >= began))
+      result.covers.witnesses.push('fresh')
+    return result
   },
 } satisfies CheckKind<z.infer<typeof schema>>

@@ -1,12 +1,17 @@
 import { hash } from 'node:crypto'
-import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
-import { Missing, readAs, showPath } from '../../files/access.ts'
+import { baseOf, locate, Missing, readAs, showPath } from '../../files/access.ts'
 import { filesUnder } from '../../files/walk.ts'
+import { isWithin } from '../../folder.ts'
+import type { Actor } from '../../tools/tool.ts'
 import { listSome, plural } from '../../wording.ts'
 import { excerptAt, normalise, occurrences } from '../text.ts'
-import { wording, type CheckKind, type Source } from './check.ts'
+import { pacer, unchecked, wording, type CheckKind, type Source } from './check.ts'
+import { GARBLED, isGarbled } from './expectations.ts'
 import { readersText } from './file.ts'
+
+/** They hold words, in a form that the office cannot read. */
+const DOCUMENTS = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|epub)$/i
 
 const schema = z.strictObject({
   kind: z.literal('search'),
@@ -14,6 +19,32 @@ const schema = z.strictObject({
   text: wording,
   count: z.int().nonnegative(),
 })
+
+async function lookThrough(actor: Actor, files: string[], wanted: string) {
+  const holders: Omit<Source, 'outcome'>[] = []
+  const unread: Source[] = []
+  let [total, read] = [0, 0]
+  const breathe = pacer()
+  for (const path of files) {
+    await breathe()
+    const [name, bytes] = [showPath(actor, path), readAs(actor, path)]
+    const seen = await readersText(path, bytes)
+    const text = normalise(seen?.text ?? '')
+    const found = occurrences(text, wanted)
+    const note = !seen
+      ? DOCUMENTS.test(path) && 'is not text'
+      : isGarbled(text, wanted)
+        ? GARBLED
+        : seen.doubt && occurrences(normalise(seen.doubt.text), wanted).length !== found.length && seen.doubt.why
+    if (note) unread.push({ name, outcome: 'unchecked', note })
+    if (text) read++
+    if (found.length === 0) continue
+    total += found.length
+    const excerpts = found.slice(0, 3).map((at) => excerptAt(text, at, wanted.length))
+    holders.push({ name, note: `holds it ${plural(found.length, 'time')}`, sha256: hash('sha256', bytes), excerpts })
+  }
+  return { holders, unread, total, read }
+}
 
 export const search = {
   schema,
@@ -24,26 +55,15 @@ export const search = {
       if (error instanceof Missing) return []
       throw error
     })
-    const holders: Omit<Source, 'outcome'>[] = []
-    let [total, read] = [0, 0]
-    for (const [index, path] of files.entries()) {
-      if (index % 50 === 49) await setImmediate()
-      const bytes = readAs(actor, path)
-      const seen = normalise((await readersText(path, bytes)) ?? '')
-      const found = occurrences(seen, wanted)
-      if (seen) read++
-      if (found.length === 0) continue
-      total += found.length
-      const excerpts = found.slice(0, 3).map((at) => excerptAt(seen, at, wanted.length))
-      holders.push({
-        name: showPath(actor, path),
-        note: `holds it ${plural(found.length, 'time')}`,
-        sha256: hash('sha256', bytes),
-        excerpts,
-      })
+    const { holders, unread, total, read } = await lookThrough(actor, files, wanted)
+    if (unread.length > 0 && total <= count) {
+      const which = listSome(unread.map(({ name, note }) => `${name} (${note})`))
+      return {
+        ...unchecked(`Could not check ${plural(unread.length, 'file')} under ${under}: ${which}`),
+        sources: unread,
+      }
     }
-    if (read === 0 && count === 0)
-      return { outcome: 'unchecked', summary: `There is no text under ${under} to search`, sources: [], covers: [] }
+    if (read === 0 && count === 0) return unchecked(`There is no text under ${under} to search`)
     const outcome = total === count ? 'passed' : 'failed'
     const names = holders.map((holder) => holder.name)
     const where = names.length > 0 ? `: ${listSome(names, 20)}` : ''
@@ -51,8 +71,22 @@ export const search = {
       outcome,
       summary: `“${wanted}” occurs ${plural(total, 'time')}${total === count ? '' : `, not ${count},`} in ${plural(read, 'file')} under ${under}${where}`,
       sources: holders.map((holder) => ({ ...holder, outcome })),
-      covers: [under, text, count, ...names, holders.length],
-      exhaustive: true,
+      covers: {
+        witnesses: ['file'],
+        // The count is a sum, so it says nothing of one file among several.
+        names: [under, ...(names.length === 1 ? names : [])],
+        wordings: [
+          {
+            text,
+            present: count > 0,
+            times: count,
+            onlyIn: count > 0 && names.length < read ? [under, ...names] : undefined,
+          },
+        ],
+        counts: [count > 0 ? names.length : read],
+        everywhere: isWithin(locate(actor, under, 'read'), baseOf(actor)),
+        folder: under,
+      },
     }
   },
 } satisfies CheckKind<z.infer<typeof schema>>

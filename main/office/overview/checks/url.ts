@@ -9,7 +9,7 @@ const schema = z
   .strictObject({
     kind: z.literal('url'),
     urls: z.array(address).max(1000),
-    wholeSite: z.boolean().optional().describe('Also every page that these link to. Needed to claim "everywhere"'),
+    wholeSite: z.boolean().optional().describe('Needed to claim "everywhere"'),
     ...expectationFields,
   })
   .superRefine(requireCompanions)

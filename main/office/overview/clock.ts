@@ -1,0 +1,71 @@
+import { getJob } from '../jobs/jobs.ts'
+import type { Office } from '../office.ts'
+import { messageOf } from '../refusal.ts'
+import { now } from '../store/store.ts'
+import { claimsOf } from './claims.ts'
+import { nextReportAt, writeDailyReport } from './daily.ts'
+import { habitsOf, keepHabits } from './habits.ts'
+import { recheck } from './verify.ts'
+
+/** Timers stand still while a computer sleeps, so a far time is aimed at again after this long. */
+const LONGEST_TIMER_MS = 3_600_000
+
+/** Keeps one timer, on the daily report or on the next check to try again, whichever comes first. */
+export function watchOverview(office: Office): void {
+  const { store, closing } = office
+  if (!habitsOf(office).reportedAt) keepHabits(office, { reportedAt: now() })
+  let timer: NodeJS.Timeout | undefined
+  let reporting = false
+  const trying = new Set<string>()
+
+  const reportDue = (): number => {
+    const { reportedAt = now(), hour } = habitsOf(office)
+    return reporting ? Infinity : nextReportAt(reportedAt, hour).getTime()
+  }
+  const retries = (): { job: string; due: number }[] =>
+    store
+      .all<{ job: string; at: string }>('SELECT job, retryAt AS at FROM claims WHERE retryAt IS NOT NULL')
+      .flatMap(({ job, at }) => (trying.has(job) ? [] : { job, due: Date.parse(at) }))
+  const aim = (): void => {
+    clearTimeout(timer)
+    if (closing.aborted) return
+    const next = retries().reduce((soonest, { due }) => Math.min(soonest, due), reportDue())
+    timer = setTimeout(ring, Math.max(0, Math.min(next - Date.now(), LONGEST_TIMER_MS)))
+  }
+  /** After a fault it is not marked as over, so that it is not tried again without end. */
+  const attend = (work: Promise<void>, over: () => void): void => {
+    work
+      .then(() => (over(), aim()))
+      .catch((error: unknown) => closing.aborted || console.error(`The overview stopped short: ${messageOf(error)}`))
+  }
+  const ring = (): void => {
+    for (const { job, due } of retries()) {
+      if (due > Date.now() || trying.has(job)) continue
+      trying.add(job)
+      attend(tryAgain(office, job), () => trying.delete(job))
+    }
+    if (reportDue() <= Date.now()) {
+      reporting = true
+      attend(writeDailyReport(office), () => (reporting = false))
+    }
+    aim()
+  }
+  store.watch((tables) => (tables.has('claims') || tables.has('settings')) && aim())
+  closing.addEventListener('abort', aim)
+  aim()
+}
+
+async function tryAgain(office: Office, id: string): Promise<void> {
+  const job = getJob(office, id)
+  // The claims of a report that has been sent back are history.
+  office.store.run(
+    'UPDATE claims SET retryAt = NULL WHERE retryAt IS NOT NULL AND job = ? AND report IS NOT ?',
+    id,
+    job.report?.letter,
+  )
+  await recheck(
+    office,
+    job,
+    claimsOf(office, job).filter((claim) => claim.retryAt),
+  )
+}
