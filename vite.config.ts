@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   root: 'renderer',
   plugins: [react(), tailwindcss()],
-  build: { outDir: '../dist/renderer', emptyOutDir: true },
+  build: { outDir: '../dist/renderer', emptyOutDir: true, chunkSizeWarningLimit: 1000 },
   test: {
     root: import.meta.dirname,
     include: ['{main,renderer,e2e}/**/*.test.ts'],

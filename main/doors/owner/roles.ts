@@ -1,7 +1,9 @@
 import { z } from 'zod'
+import { RULE } from '../../office/permissions/permissions.ts'
 import { ensureProject, listProjects } from '../../office/projects/projects.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { importRoles } from '../../office/roles/import.ts'
+import { permissionTable, permit } from '../../office/roles/permissionTable.ts'
 import { personnelFileSchema, slug } from '../../office/roles/personnelFile.ts'
 import { findRole, removeRole, roleNamed, saveRole } from '../../office/roles/roles.ts'
 import { roleViews } from '../../office/roles/views.ts'
@@ -20,6 +22,19 @@ export const roles = router({
       if (namesake) throw new Refusal(`The office already has a role called ${namesake.title}. Choose another name.`)
       return saveRole(office, input.file, input.id && roleNamed(office, input.id).id).id
     }),
+  permissions: procedure
+    .input(byId)
+    .query(({ ctx: { office }, input }) => permissionTable(office, roleNamed(office, input.id))),
+  /** Moves one rule to a level. Without a level it removes the rule. */
+  permit: procedure
+    .input(
+      z.object({
+        id,
+        rule: z.string().max(500).regex(RULE, 'must look like fetch or fetch(example.com)'),
+        level: z.enum(['free', 'approval', 'never']).optional(),
+      }),
+    )
+    .mutation(({ ctx, input }) => permit(ctx.office, input.id, input.rule, input.level)),
   remove: procedure.input(byId).mutation(({ ctx, input }) => removeRole(ctx.office, input.id)),
   /** A source is a path on this machine, or the name of a dropped file with its text. */
   import: procedure

@@ -37,6 +37,8 @@ export interface JobView extends Pick<
   summary?: string | undefined
   /** Only where its result was to be reviewed. Null means that it was not. */
   review?: ApprovalView['review'] | undefined
+  /** The letter that holds its present report. */
+  report?: string | undefined
   verdict: Verdict
   claims: ClaimView[]
 }
@@ -59,6 +61,7 @@ export function jobView(office: Office, job: Job): JobView {
     verdict: verdictOf(claims),
     summary: job.report?.summary,
     review: job.report?.review && reviewView(office, job.report.review),
+    report: job.report?.letter,
     title: jobTitle(job),
     roleTitle: titleOf(office, role),
     senderTitle: titleOf(office, sender),

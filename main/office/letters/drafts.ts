@@ -13,7 +13,7 @@ export interface Draft {
 }
 
 export function listDrafts({ store }: Office): Draft[] {
-  return store.all('SELECT * FROM drafts ORDER BY editedAt DESC, rowid DESC')
+  return store.all('SELECT * FROM drafts ORDER BY editedAt DESC, rowid DESC, rowid DESC')
 }
 
 export function saveDraft({ store }: Office, brief: Draft['brief'], id = newId('draft')): string {

@@ -1,0 +1,68 @@
+import type { Office } from '../office.ts'
+import { isListed, levelOf, RULE, type Level } from '../permissions/permissions.ts'
+import { roleNamed, saveRole, type Role } from './roles.ts'
+
+const levels: Level[] = ['never', 'approval', 'free']
+
+/** The tools that every table shows, each with its level where no rule speaks. */
+const usualTools: Record<string, Level> = {
+  read: 'free',
+  write: 'free',
+  handover: 'free',
+  fetch: 'approval',
+}
+
+export interface PermissionRow {
+  rule: string
+  ability: string
+  pattern: string | undefined
+  level: Level
+  /** An action, which can never be free. */
+  leavesOffice: boolean
+  /** The row is there only because the file has this rule. */
+  removable: boolean
+}
+
+/** A role's permissions as the owner sets them: the usual tools, every action, and each further rule of its file. */
+export function permissionTable(office: Office, role: Role): PermissionRow[] {
+  const actions = office.connectors.flatMap((connector) => connector.actions.map((action) => action.kind))
+  const usual = [...Object.keys(usualTools), ...actions]
+  const rules = new Set([...usual, ...levels.flatMap((level) => role.permissions[level])])
+  const rows = [...rules].map((rule): PermissionRow => {
+    const [, ability = rule, pattern] = RULE.exec(rule) ?? []
+    const leavesOffice = actions.includes(ability)
+    const otherwise = levels.find((one) => role.permissions[one].includes(rule)) ?? usualTools[rule] ?? 'approval'
+    const level = levelOf(role, { ability, subjects: pattern ? [pattern] : [], otherwise })
+    const removable = !usual.includes(rule)
+    return {
+      rule,
+      ability,
+      pattern,
+      leavesOffice,
+      removable,
+      level: leavesOffice && level === 'free' ? 'approval' : level,
+    }
+  })
+  return [...Map.groupBy(rows, (row) => row.ability).values()].flat()
+}
+
+/** Moves a rule to a level or, with none, takes it out of the file. */
+export function permit(office: Office, id: string, rule: string, level: Level | undefined): void {
+  const role = roleNamed(office, id)
+  const at = (one: Level): string[] => [
+    ...role.permissions[one].filter((other) => other !== rule),
+    ...(one === level ? [rule] : []),
+  ]
+  const file = {
+    ...role,
+    id: undefined,
+    permissions: { free: at('free'), approval: at('approval'), never: at('never') },
+  }
+  // A tool list that leaves the tool out would overrule the owner's choice.
+  const ability = RULE.exec(rule)?.[1] ?? rule
+  if (level && level !== 'never') {
+    file.disallowedTools &&= file.disallowedTools.filter((name) => isListed({ disallowedTools: [name] }, ability))
+    if (file.tools && !isListed(file, ability)) file.tools = [...file.tools, ability]
+  }
+  saveRole(office, file, role.id)
+}

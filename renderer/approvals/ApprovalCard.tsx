@@ -1,0 +1,109 @@
+import { useSuspenseQuery } from '@tanstack/react-query'
+import { Clock, PenLine } from 'lucide-react'
+import { api } from '../office/api.ts'
+import { useOffice } from '../office/useOffice.ts'
+import type { ApprovalDetail } from '../office/views.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { PageHeading } from '../ui/Headings.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { Scroller } from '../ui/Scroller.tsx'
+import { approvalStates } from '../ui/statuses.ts'
+import { moment } from '../ui/time.ts'
+import { Background } from './Background.tsx'
+import { Decision } from './Decision.tsx'
+import { Preview } from './Preview.tsx'
+import { useSigned } from './signing.ts'
+
+const nouns = { email: 'the email', files: 'the change', commits: 'the change', fields: 'the request' }
+
+export function ApprovalCard({ id, next }: { id: string; next: string | undefined }) {
+  const approval = useSuspenseQuery(api.approvals.get.queryOptions({ id })).data
+  const { state, preview } = approval
+  const ahead = state === 'waiting' || state === 'in-review' || state === 'sending'
+  const fate = ahead ? 'will go out' : state === 'sent' ? 'went out' : approval.signedAt ? 'was signed' : 'was proposed'
+  return (
+    <div className="@container flex min-w-0 grow flex-col">
+      <Scroller label="The action" className="px-8 pt-6.5 pb-8">
+        <PageHeading title={approval.title} about={`This is ${nouns[preview.kind]} exactly as it ${fate}.`}>
+          {state === 'waiting' ? (
+            <span className="mt-1.5 flex items-center gap-1.5 text-small text-ink-2">
+              <Clock className="size-3.5" />
+              Expires {moment(approval.expiresAt)}
+            </span>
+          ) : (
+            <Badge status={approvalStates[state]} />
+          )}
+        </PageHeading>
+        <div className="mt-6 grid grid-cols-1 items-start gap-7 @3xl:grid-cols-[minmax(0,1fr)_14.5rem]">
+          <div className="grid grid-cols-1 gap-3">
+            <Outcome approval={approval} />
+            {approval.warnings.map(({ text }) => (
+              <Notice key={text} tone="warn">
+                {text}
+              </Notice>
+            ))}
+            <Preview preview={preview} />
+            <Signatures approval={approval} />
+          </div>
+          <Background approval={approval} />
+        </div>
+      </Scroller>
+      <Decision approval={approval} next={next} />
+    </div>
+  )
+}
+
+function Outcome({ approval: { state, note, receipt, endedAt, edited } }: { approval: ApprovalDetail }) {
+  if (state === 'waiting' && edited)
+    return <Notice tone="accent">You edited this. Read it once more, then sign.</Notice>
+  if (!endedAt) return null
+  const { tone, word } = approvalStates[state]
+  return (
+    <Notice tone={receipt?.partial ? 'warn' : tone}>
+      <b className="font-semibold">
+        {receipt?.partial ? 'Sent only in part' : receipt ? 'Receipt' : word}, {moment(endedAt)}.
+      </b>{' '}
+      {receipt?.text ?? note}
+      {state === 'unknown' &&
+        ' The office cannot tell whether it arrived, and will not repeat it by itself. Please look, and say which.'}
+    </Notice>
+  )
+}
+
+function Signatures({
+  approval: { id, state, roleTitle, proposedAt, review, signedAt },
+}: {
+  approval: ApprovalDetail
+}) {
+  const owner = useOffice().ownerName || 'You'
+  const signing = useSigned((signed) => Boolean(signed[id]))
+  const line = 'flex h-8 items-end border-b font-serif text-section italic'
+  const colleague = (name: string, what: string) => (
+    <div className="min-w-0 flex-1 text-ink-3">
+      <p className={`${line} border-edge text-ink-2`}>
+        <span className="truncate pr-1">{name}</span>
+      </p>
+      <p className="mt-1.5 text-caption">{what}</p>
+    </div>
+  )
+  return (
+    <div className="mt-4 flex gap-6 px-8">
+      {colleague(roleTitle, `Proposed ${moment(proposedAt)}`)}
+      {review && colleague(review.byTitle, `Reviewed ${moment(review.at)}`)}
+      {(signedAt || state === 'waiting') && (
+        <div className="min-w-0 flex-[1.35] text-accent">
+          <p className={`${line} border-accent`}>
+            {signedAt || signing ? (
+              <span className="animate-appear truncate pr-1">{owner}</span>
+            ) : (
+              <PenLine className="mb-1.5" />
+            )}
+          </p>
+          <p className="mt-1.5 text-caption font-medium">
+            {signedAt ? `Countersigned ${moment(signedAt)}` : 'Your countersignature'}
+          </p>
+        </div>
+      )}
+    </div>
+  )
+}

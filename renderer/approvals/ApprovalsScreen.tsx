@@ -1,0 +1,88 @@
+import { useSuspenseQuery } from '@tanstack/react-query'
+import { Clock, PenLine, TriangleAlert } from 'lucide-react'
+import { api, client } from '../office/api.ts'
+import { usePages } from '../office/usePages.ts'
+import type { Approval } from '../office/views.ts'
+import { to, usePinned } from '../shell/route.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { Boundary } from '../ui/Boundary.tsx'
+import { LinkButton } from '../ui/Button.tsx'
+import { Empty } from '../ui/Empty.tsx'
+import { PageHeading } from '../ui/Headings.tsx'
+import { Queue, QueuePane } from '../ui/Queue.tsx'
+import { approvalStates } from '../ui/statuses.ts'
+import { Tile } from '../ui/Tile.tsx'
+import { day, moment } from '../ui/time.ts'
+import { capital } from '../ui/words.ts'
+import { actionIcon } from './actionIcon.ts'
+import { ApprovalCard } from './ApprovalCard.tsx'
+import { useSigned } from './signing.ts'
+
+const groups = ['Needs a look', 'Expires today', 'Waiting for you', 'On its way', 'Past decisions'] as const
+
+function groupOf({ state, needsOwner, expiresAt }: Approval): (typeof groups)[number] {
+  if (state === 'waiting') return day(expiresAt) === 'Today' ? 'Expires today' : 'Waiting for you'
+  if (state === 'in-review' || state === 'sending') return 'On its way'
+  return needsOwner ? 'Needs a look' : 'Past decisions'
+}
+
+export function ApprovalsScreen(props: { id: string | undefined }) {
+  // Not kept once the screen is left: an old list would open on something that is long decided.
+  const open = useSuspenseQuery(api.approvals.open.queryOptions(undefined, { gcTime: 0 })).data
+  const all = usePages(api.approvals.list.queryKey(), 50, (page) => client.approvals.list.query(page))
+  const signed = useSigned()
+  const past = all.rows.filter((one) => groupOf(one) === 'Past decisions' && !open.some(({ id }) => id === one.id))
+  const queue = [...open.toSorted((a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b))), ...past]
+  const id = usePinned('approvals', props.id, open.length > 0 ? queue[0]?.id : undefined)
+  return (
+    <>
+      <QueuePane heading={<PageHeading title="Approvals" about="Nothing leaves the office without you." />}>
+        <Queue
+          items={queue}
+          open={id}
+          group={groupOf}
+          href={(one) => to('approvals', one.id)}
+          row={row}
+          more={all.more}
+        />
+      </QueuePane>
+      {id ? (
+        <Boundary resetOn={id}>
+          <ApprovalCard
+            key={id}
+            id={id}
+            next={queue.find((one) => one.needsOwner && one.id !== id && !signed[one.id])?.id}
+          />
+        </Boundary>
+      ) : (
+        <Empty icon={PenLine} title="Nothing to sign" action={<LinkButton href={to('team')}>Brief a role</LinkButton>}>
+          When a role wants to send an email or publish a page, you see it here first, exactly as it would go out.
+        </Empty>
+      )}
+    </>
+  )
+}
+
+function row({ action, title, roleTitle, state, expiresAt, endedAt, proposedAt, warnings }: Approval) {
+  return (
+    <>
+      <Tile icon={actionIcon(action.kind)} />
+      <div className="min-w-0 grow">
+        <p className="line-clamp-2 font-medium">{title}</p>
+        <p className="truncate text-small text-ink-2">{roleTitle}</p>
+        <p className="mt-1 flex h-5.5 items-center justify-between gap-2 text-caption text-ink-3">
+          <span className="flex items-center gap-1">
+            <Clock className="size-3.5" />
+            {state === 'waiting'
+              ? `Until ${day(expiresAt) === 'Today' ? moment(expiresAt) : day(expiresAt)}`
+              : capital(moment(endedAt ?? proposedAt))}
+          </span>
+          {state !== 'waiting' && <Badge bare status={approvalStates[state]} />}
+          {state === 'waiting' && warnings.length > 0 && (
+            <Badge bare status={{ tone: 'warn', icon: TriangleAlert, word: 'Look twice' }} />
+          )}
+        </p>
+      </div>
+    </>
+  )
+}

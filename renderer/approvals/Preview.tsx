@@ -1,0 +1,109 @@
+import { useMutation } from '@tanstack/react-query'
+import { Paperclip } from 'lucide-react'
+import { Fragment, type ReactNode } from 'react'
+import { client } from '../office/api.ts'
+import type { ApprovalDetail } from '../office/views.ts'
+
+import { fileSize, saveBase64 } from '../ui/files.ts'
+import { moment } from '../ui/time.ts'
+import { capital } from '../ui/words.ts'
+import { Changes } from './Changes.tsx'
+
+type Shown<Kind = string> = ApprovalDetail['preview'] & { kind: Kind }
+export type Email = Shown<'email'>
+type Frozen = Email['attachments'][number]
+
+/** Plain text throughout, never Markdown: what is shown is what is sent. */
+export function Preview({ preview }: { preview: Shown }) {
+  return (
+    <article className="sheet grid grid-cols-1 gap-5 p-8">
+      {preview.kind === 'email' && <EmailPreview email={preview} />}
+      {'destination' in preview && <Lines lines={[['Goes to', preview.destination]]} />}
+      {preview.kind === 'files' && <Changes files={preview.files} beside={(file) => <SaveCopy file={file} />} />}
+      {preview.kind === 'commits' && <CommitsPreview {...preview} />}
+      {preview.kind === 'fields' && (preview.heading || preview.amount) && (
+        <p className="flex justify-between gap-4 border-b pb-4 font-serif text-section">
+          <span className="min-w-0">{preview.heading}</span>
+          {preview.amount}
+        </p>
+      )}
+      {preview.kind === 'fields' && <Lines lines={preview.fields.map(({ label, value }) => [capital(label), value])} />}
+    </article>
+  )
+}
+
+function Lines({ lines }: { lines: [name: string, value: ReactNode][] }) {
+  return (
+    <dl className="grid grid-cols-[minmax(3.25rem,auto)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-2">
+      {lines.map(([name, value], n) => (
+        <Fragment key={n}>
+          <dt className="text-small text-ink-3">{name}</dt>
+          <dd className="whitespace-pre-wrap">{value}</dd>
+        </Fragment>
+      ))}
+    </dl>
+  )
+}
+
+function EmailPreview({ email }: { email: Email }) {
+  const recipients = Object.entries({ To: email.to, Cc: email.cc, Bcc: email.bcc }).filter(
+    ([, some]) => some.length > 0,
+  )
+  return (
+    <>
+      <Lines
+        lines={[
+          ['From', email.from],
+          ...recipients.map(([name, some]): [string, string] => [name, some.join('\n')]),
+          [
+            'Subject',
+            <b key="subject" className="font-medium">
+              {email.subject}
+            </b>,
+          ],
+        ]}
+      />
+      <p className="border-t pt-6 font-serif text-letter whitespace-pre-wrap">{email.text}</p>
+      {email.attachments.map((file, n) => (
+        <p
+          key={n}
+          className="flex max-w-full items-center gap-2 justify-self-start rounded-control border bg-paper px-3 py-2 text-small"
+        >
+          <Paperclip className="text-ink-2" />
+          <span className="min-w-0 font-medium">{file.name}</span>
+          <span className="shrink-0 text-caption text-ink-3">{fileSize(file.size)}</span>
+          <SaveCopy file={file} />
+        </p>
+      ))}
+      {email.thread.map(({ id, from, at, text }) => (
+        <details key={id} className="border-t pt-3 text-small text-ink-2">
+          <summary>
+            {from} wrote, {moment(at)}
+          </summary>
+          <p className="mt-2 whitespace-pre-wrap">{text}</p>
+        </details>
+      ))}
+    </>
+  )
+}
+
+function CommitsPreview({ commits }: Shown<'commits'>) {
+  return commits.map(({ id, author, message, files }) => (
+    <div key={id} className="grid grid-cols-1 gap-3 border-t pt-4">
+      <p className="font-serif text-letter whitespace-pre-wrap">
+        {message.trim()}
+        <span className="block font-sans text-small text-ink-3">{author}</span>
+      </p>
+      <Changes files={files} />
+    </div>
+  ))
+}
+
+function SaveCopy({ file: { name, sha256 } }: { file: Frozen }) {
+  const save = useMutation({ mutationFn: async () => saveBase64(name, await client.approvals.file.query({ sha256 })) })
+  return (
+    <button type="button" className="ml-auto shrink-0 rounded-xs font-medium text-accent" onClick={() => save.mutate()}>
+      Save a copy
+    </button>
+  )
+}

@@ -1,0 +1,73 @@
+import { useMutation } from '@tanstack/react-query'
+import { CornerUpLeft, RotateCw } from 'lucide-react'
+import { useState } from 'react'
+import { api, inForm } from '../office/api.ts'
+import type { Job } from '../office/views.ts'
+import { to } from '../shell/route.ts'
+import { Button } from '../ui/Button.tsx'
+import { NoteDialog } from '../ui/NoteDialog.tsx'
+import { tell } from '../ui/Toasts.tsx'
+
+function suggestedNote({ state, verdict }: Job) {
+  if (state !== 'done') return 'Please try again.'
+  return {
+    contradicted: 'The check found that this is not done yet. Please put right what it lists.',
+    'not-verified': 'Please give evidence that the office can check.',
+    verified: '',
+  }[verdict]
+}
+
+export function SendBack({ job, filled }: { job: Job; filled?: boolean }) {
+  const [open, setOpen] = useState(false)
+  const request = useMutation(
+    api.jobs.return.mutationOptions({
+      ...inForm,
+      onSuccess() {
+        setOpen(false)
+        tell(`Sent back to ${job.roleTitle}.`, { link: { href: to('team', job.role, job.id), word: 'Watch' } })
+      },
+    }),
+  )
+  if (job.kind !== 'work') return null
+  const action = `Send back to ${job.roleTitle}`
+  return (
+    <>
+      <Button tone={filled ? 'filled' : 'plain'} icon={CornerUpLeft} onClick={() => setOpen(true)}>
+        {action}
+      </Button>
+      {open && (
+        <NoteDialog
+          title={action}
+          about={`${job.roleTitle} takes up “${job.title}” again, with your note${job.claims.length > 0 ? ' and the evidence' : ''}.`}
+          label="Your note"
+          start={suggestedNote(job)}
+          action={action}
+          request={request}
+          submit={(note) => request.mutate({ id: job.id, note })}
+          onClose={() => setOpen(false)}
+        />
+      )}
+    </>
+  )
+}
+
+export function CheckAgain({ job }: { job: Job }) {
+  const recheck = useMutation(
+    api.overview.recheck.mutationOptions({ onSuccess: () => tell('Checked again just now.') }),
+  )
+  if (!job.claims.some((claim) => claim.check)) return null
+  return (
+    <Button icon={RotateCw} disabled={recheck.isPending} onClick={() => recheck.mutate({ job: job.id })}>
+      {recheck.isPending ? 'Checking…' : 'Check again'}
+    </Button>
+  )
+}
+
+export function LeaveIt({ job }: { job: Job }) {
+  const dismiss = useMutation(api.jobs.dismiss.mutationOptions())
+  return (
+    <Button tone="quiet" onClick={() => dismiss.mutate({ id: job.id })}>
+      Leave it
+    </Button>
+  )
+}

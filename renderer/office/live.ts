@@ -1,0 +1,59 @@
+import { onlineManager, type Query } from '@tanstack/react-query'
+import { create } from 'zustand'
+import { client, queryClient } from './api.ts'
+
+/** The office is `away` if this page has never reached it, and `lost` if it had. */
+export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused'>(() => 'connecting')
+
+/** The tables behind each part of the API. A part that is not listed is read again after any change. */
+const reads: Record<string, string[]> = {
+  approvals: ['approvals', 'roles'],
+  budgets: ['usage', 'settings', 'roles'],
+  connections: ['connections'],
+  drafts: ['drafts'],
+  letters: ['letters', 'claims', 'roles'],
+  log: ['log'],
+
+  questions: ['waits', 'roles'],
+  roles: ['roles', 'jobs', 'approvals', 'waits'],
+  settings: ['settings', 'secrets'],
+}
+
+const changed = new Set<string>()
+let refreshing = false
+
+/** One round at a time, with a breath between, so that a busy office neither floods the screen nor starves it. */
+async function refresh(tables: Iterable<string>) {
+  for (const table of tables) changed.add(table)
+  if (refreshing) return
+  refreshing = true
+  while (changed.size > 0) {
+    const round = new Set(changed)
+    changed.clear()
+    const predicate = ({ queryKey }: Query) => {
+      const [[part]] = queryKey as [[string]]
+      return reads[part]?.some((table) => round.has(table)) ?? true
+    }
+    await queryClient.invalidateQueries({ predicate })
+    await new Promise((breathed) => setTimeout(breathed, 50))
+  }
+  refreshing = false
+}
+
+/** Keeps every screen up to date, and catches up after the connection was lost. */
+export function followOffice() {
+  // The office is on this computer, so whether the browser has a network says nothing about it.
+  onlineManager.setEventListener((setOnline) => useLine.subscribe((line) => setOnline(line === 'open')))
+  onlineManager.setOnline(false)
+  client.office.changes.subscribe(undefined, {
+    onStarted() {
+      void queryClient.invalidateQueries()
+      useLine.setState('open', true)
+    },
+    onData: (tables) => void refresh(tables),
+    onConnectionStateChange({ error }) {
+      if (error) useLine.setState((line) => (line === 'connecting' ? 'away' : line === 'open' ? 'lost' : line), true)
+    },
+    onError: () => useLine.setState('refused', true),
+  })
+}

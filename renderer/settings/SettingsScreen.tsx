@@ -1,0 +1,159 @@
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
+import { type ComponentProps, useState } from 'react'
+import { api, inForm, type Outputs } from '../office/api.ts'
+import { useOffice } from '../office/useOffice.ts'
+import { type Theme, useTheme } from '../shell/theme.ts'
+import { Button } from '../ui/Button.tsx'
+import { ChoiceField, Form, TextField } from '../ui/Form.tsx'
+import { Entry, PageHeading } from '../ui/Headings.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { OutsideLink } from '../ui/OutsideLink.tsx'
+import { Scroller } from '../ui/Scroller.tsx'
+import { tell } from '../ui/Toasts.tsx'
+
+const budgets = [
+  ['dayUsd', 'Dollars a day, for the whole office'],
+  ['roleDayUsd', 'Dollars a day, for one role'],
+  ['chainUsd', 'Dollars for one brief'],
+  ['runUsd', 'Dollars for one run'],
+] as const
+
+const saved = { onSuccess: () => tell('Saved.') }
+
+export function SettingsScreen() {
+  const settings = useSuspenseQuery(api.settings.get.queryOptions()).data
+  const change = useMutation(api.settings.change.mutationOptions(saved)).mutate
+  const { caps } = useSuspenseQuery(api.budgets.today.queryOptions()).data
+  const changeCaps = useMutation(api.budgets.change.mutationOptions(saved)).mutate
+  const { theme } = useTheme()
+  const { folder } = useOffice()
+  return (
+    <Scroller label="Settings" className="px-10 pt-6.5 pb-10">
+      <div className="max-w-2xl *:first:mb-6">
+        <PageHeading title="Settings" about="A change is saved when you leave its field." />
+        <Entry name="You">
+          <div className="grid grid-cols-2 gap-4 py-1">
+            <Setting
+              label="Your name"
+              maxLength={100}
+              kept={settings.ownerName}
+              keep={(ownerName) => change({ ownerName })}
+            />
+            <Setting
+              label="Your business"
+              maxLength={100}
+              kept={settings.businessName}
+              keep={(businessName) => change({ businessName })}
+            />
+          </div>
+        </Entry>
+        <Entry name="Claude">
+          <ModelKey source={settings.modelKey} />
+        </Entry>
+        <Entry name="Budgets">
+          <div className="grid grid-cols-2 gap-4 py-1">
+            {budgets.map(([cap, label]) => (
+              <Setting
+                key={cap}
+                required
+                type="number"
+                min={0}
+                step={0.01}
+                label={label}
+                kept={String(caps[cap])}
+                keep={(usd) => changeCaps({ [cap]: Number(usd) })}
+              />
+            ))}
+          </div>
+        </Entry>
+        <Entry name="Pace">
+          <div className="w-1/2 py-1 pr-2">
+            <Setting
+              required
+              type="number"
+              min={1}
+              max={200}
+              label="Runs at once"
+              hint="Further jobs wait their turn."
+              kept={String(settings.maxRuns)}
+              keep={(runs) => change({ maxRuns: Number(runs) })}
+            />
+          </div>
+        </Entry>
+        <Entry name="Look">
+          <div className="w-1/2 py-1 pr-2">
+            <ChoiceField
+              label="Theme"
+              value={theme}
+              onValue={(chosen) => useTheme.setState({ theme: chosen as Theme })}
+            >
+              <option value="system">As this computer</option>
+              <option value="light">Light</option>
+              <option value="dark">Dark</option>
+            </ChoiceField>
+          </div>
+        </Entry>
+        <Entry name="Folder">
+          <p className="pt-0.75">{folder}</p>
+          <p className="text-small text-ink-3">Your roles, projects and records are kept here.</p>
+        </Entry>
+      </div>
+    </Scroller>
+  )
+}
+
+function Setting({
+  kept,
+  keep,
+  ...field
+}: { kept: string; keep: (value: string) => void } & Omit<ComponentProps<typeof TextField>, 'value' | 'onValue'>) {
+  const [typed, setTyped] = useState(kept)
+  return (
+    <TextField
+      {...field}
+      value={typed}
+      onValue={setTyped}
+      onBlur={(event) => typed.trim() !== kept && event.target.reportValidity() && keep(typed)}
+      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+    />
+  )
+}
+
+function ModelKey({ source }: { source: Outputs['settings']['get']['modelKey'] }) {
+  const [key, setKey] = useState('')
+  const save = useMutation(api.settings.setModelKey.mutationOptions({ ...inForm, onSuccess: () => setKey('') }))
+  return (
+    <Form className="grid gap-3 py-1" submit={() => save.mutate({ key })}>
+      <TextField
+        required
+        type="password"
+        label="Anthropic key"
+        placeholder={source === 'none' ? 'sk-ant-…' : 'Enter another to replace it'}
+        hint={
+          <>
+            Roles that run on Claude need one, and never see it. Make one in the{' '}
+            <OutsideLink href="https://console.anthropic.com/settings/keys">Anthropic Console</OutsideLink>.
+          </>
+        }
+        value={key}
+        onValue={setKey}
+      />
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      {source !== 'none' && (
+        <Notice tone="good">
+          {source === 'settings' ? 'A key is saved.' : 'The office is using the key that it was started with.'}
+        </Notice>
+      )}
+      <div className="flex gap-2">
+        <Button type="submit" disabled={save.isPending}>
+          Save the key
+        </Button>
+        {source === 'settings' && (
+          <Button tone="quiet" onClick={() => save.mutate({ key: '' })}>
+            Remove the key
+          </Button>
+        )}
+      </div>
+    </Form>
+  )
+}

@@ -1,0 +1,98 @@
+import { useMutation, useQuery } from '@tanstack/react-query'
+import {
+  ArrowUpRight,
+  Inbox,
+  type LucideIcon,
+  Network,
+  Pause,
+  PenLine,
+  Play,
+  Plug,
+  ScrollText,
+  Settings,
+  Signature,
+  Store,
+  Sunrise,
+} from 'lucide-react'
+import { useEffect } from 'react'
+import { api } from '../office/api.ts'
+import { useOffice } from '../office/useOffice.ts'
+import { Button } from '../ui/Button.tsx'
+import { OutsideLink } from '../ui/OutsideLink.tsx'
+
+import { Spent } from '../ui/Spent.tsx'
+import { capital } from '../ui/words.ts'
+import { type Screen, to } from './route.ts'
+
+const row =
+  'flex h-9 items-center gap-2.5 rounded-control border border-transparent px-2.5 text-ink-2 transition-colors hover:bg-ink/5'
+
+export function Sidebar({ current }: { current: string }) {
+  const office = useOffice()
+  const budget = useQuery(api.budgets.today.queryOptions()).data
+  const change = useMutation(api.settings.change.mutationOptions())
+  const decisions = office.approvals + office.questions + office.problems
+  useEffect(() => {
+    document.title = `${decisions > 0 ? `(${decisions}) ` : ''}${capital(current)} · Countersign`
+  }, [decisions, current])
+
+  const item = (screen: Screen, Icon: LucideIcon, badge?: { count: number; meaning: string; urgent?: boolean }) => (
+    <a
+      href={to(screen)}
+      aria-current={screen === current && 'page'}
+      className={`${row} aria-[current=page]:border-line aria-[current=page]:bg-card aria-[current=page]:font-medium aria-[current=page]:text-ink aria-[current=page]:shadow-card`}
+    >
+      <Icon />
+      <span className="grow">{capital(screen)}</span>
+      {badge && badge.count > 0 && (
+        <span
+          className={`min-w-5 rounded-full px-1.5 py-0.5 text-center text-caption font-semibold ${badge.urgent ? 'bg-accent text-on-accent' : ''}`}
+        >
+          {badge.count}
+          <span className="sr-only"> {badge.meaning}</span>
+        </span>
+      )}
+    </a>
+  )
+
+  return (
+    <nav aria-label="Screens" className="flex w-sidebar shrink-0 flex-col p-3 max-xl:w-48">
+      <div className="mb-5 flex items-center gap-2.5 px-2 pt-2.5">
+        <span className="grid size-7 shrink-0 place-items-center rounded-control bg-accent text-on-accent">
+          <Signature className="size-4.5 stroke-2" />
+        </span>
+        <span className="pt-0.5 font-serif text-section font-medium">Countersign</span>
+      </div>
+      {item('today', Sunrise, { count: office.questions + office.problems, meaning: 'to decide', urgent: true })}
+      {item('approvals', PenLine, { count: office.approvals, meaning: 'waiting', urgent: true })}
+      {item('inbox', Inbox, { count: office.unreadLetters, meaning: 'unread' })}
+      {item('team', Network, { count: office.working, meaning: 'working' })}
+      {item('log', ScrollText)}
+      <div className="grow" />
+      {office.sampleSite && (
+        <OutsideLink href={office.sampleSite} className={row}>
+          <Store />
+          <span className="grow">The sample shop</span>
+          <ArrowUpRight className="size-3.5 text-ink-3" />
+        </OutsideLink>
+      )}
+      {item('connections', Plug)}
+      {item('settings', Settings)}
+      {budget && office.roles > 0 && (
+        <div className="mx-2.5 mt-3 border-t pt-3.5 pb-1">
+          <Spent usd={budget.spent.usd} cap={budget.caps.dayUsd} />
+        </div>
+      )}
+      {(office.roles > 0 || office.paused) && (
+        <Button
+          tone={office.paused ? 'tinted' : 'plain'}
+          icon={office.paused ? Play : Pause}
+          className="mt-3 h-9"
+          onClick={() => change.mutate({ paused: !office.paused })}
+        >
+          {office.paused ? 'Resume everyone' : 'Pause everyone'}
+        </Button>
+      )}
+    </nav>
+  )
+}

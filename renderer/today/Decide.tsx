@@ -1,0 +1,87 @@
+import { MessageCircleQuestionMark, SquareX, TriangleAlert } from 'lucide-react'
+import { actionIcon } from '../approvals/actionIcon.ts'
+import { Answer } from '../inbox/Answer.tsx'
+import type { Today } from '../office/views.ts'
+import { to } from '../shell/route.ts'
+import { LinkButton } from '../ui/Button.tsx'
+import { SectionHeading } from '../ui/Headings.tsx'
+import { approvalStates } from '../ui/statuses.ts'
+import { moment } from '../ui/time.ts'
+import { count } from '../ui/words.ts'
+import { Item } from './Item.tsx'
+
+type Decision = Today['decide'][number]
+
+const nouns = { approval: 'approval', question: 'question', contradicted: 'contradicted job', disputed: 'disputed job' }
+
+export function Decide({ decisions }: { decisions: Decision[] }) {
+  const note = [...Map.groupBy(decisions, (one) => nouns[one.kind])].map(([noun, some]) => count(some.length, noun))
+  return (
+    <section aria-label="You decide">
+      <SectionHeading title="You decide" note={note.join(', ')} />
+      {decisions.length > 0 ? (
+        <ul className="card divide-y">{decisions.map(row)}</ul>
+      ) : (
+        <p className="rounded-card border border-dashed border-edge p-4 text-small text-ink-3">
+          Nothing waits for you. What a role wants to send or ask will be here.
+        </p>
+      )}
+    </section>
+  )
+}
+
+function row(decision: Decision) {
+  switch (decision.kind) {
+    case 'approval': {
+      const { id, title, action, roleTitle, state, expiresAt, receipt } = decision.approval
+      return (
+        <Item
+          key={id}
+          icon={actionIcon(action.kind)}
+          title={title}
+          about={`${roleTitle} · ${state === 'waiting' ? `expires ${moment(expiresAt)}` : receipt?.partial ? 'sent only in part' : approvalStates[state].word.toLowerCase()}`}
+          beside={
+            <LinkButton tone="tinted" href={to('approvals', id)}>
+              Review
+            </LinkButton>
+          }
+        />
+      )
+    }
+    case 'question': {
+      const { question } = decision
+      return (
+        <Item
+          key={question.id}
+          icon={MessageCircleQuestionMark}
+          title={question.question}
+          about={`${question.roleTitle} · asked ${moment(question.at)}`}
+        >
+          <Answer question={question} />
+        </Item>
+      )
+    }
+    case 'disputed': {
+      const { id, title, roleTitle, review } = decision.detail
+      return (
+        <Item
+          key={id}
+          icon={TriangleAlert}
+          title={`${review?.byTitle} objects to what ${roleTitle} reported`}
+          about={`${title}. Read both under Done, then send it back or leave it.`}
+        />
+      )
+    }
+    case 'contradicted': {
+      const { id, title, roleTitle } = decision.detail
+      return (
+        <Item
+          key={id}
+          icon={SquareX}
+          title={`${roleTitle} reported a job done, but it is not`}
+          about={`${title}. Read the evidence under Done, then send it back or leave it.`}
+        />
+      )
+    }
+  }
+}

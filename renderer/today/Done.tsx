@@ -1,0 +1,107 @@
+import { ChevronDown, Glasses } from 'lucide-react'
+import { useState } from 'react'
+import { Claims } from '../jobs/Claims.tsx'
+import { CheckAgain, LeaveIt, SendBack } from '../jobs/JobActions.tsx'
+import type { Job, Today } from '../office/views.ts'
+import { to } from '../shell/route.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { Button, LinkButton } from '../ui/Button.tsx'
+import { Empty } from '../ui/Empty.tsx'
+import { SectionHeading } from '../ui/Headings.tsx'
+import { Markdown } from '../ui/Markdown.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { roleIcon } from '../ui/roleIcon.ts'
+import { verdicts } from '../ui/statuses.ts'
+import { Tile } from '../ui/Tile.tsx'
+import { moment } from '../ui/time.ts'
+import { count } from '../ui/words.ts'
+
+const AT_FIRST = 20
+
+export function Done({ today }: { today: Today }) {
+  const [shown, setShown] = useState(AT_FIRST)
+  const undecided = today.decide.flatMap((item) => ('detail' in item ? item.detail : []))
+  const jobs = [...undecided, ...today.done.map((item) => item.detail)]
+  const claims = jobs.flatMap((job) => job.claims).length
+  return (
+    <section aria-label="Done">
+      <SectionHeading
+        title="Done"
+        note={jobs.length > 0 ? `${count(jobs.length, 'job')}, ${count(claims, 'claim')}` : undefined}
+      >
+        {jobs.length > 1 && 'Problems first'}
+      </SectionHeading>
+      <ul className="grid grid-cols-1 gap-2.5">
+        {jobs.slice(0, shown).map((job, n) => (
+          <DoneJob key={job.id} job={job} undecided={n < undecided.length} first={n === 0} />
+        ))}
+      </ul>
+      {jobs.length > shown && (
+        <Button tone="quiet" className="mt-2.5 w-full" onClick={() => setShown(shown + 100)}>
+          Show more
+        </Button>
+      )}
+      {jobs.length === 0 && (
+        <div className="rounded-card border border-dashed border-edge">
+          <Empty
+            icon={Glasses}
+            title="No report in the last day"
+            action={<LinkButton href={to('team')}>Brief a role</LinkButton>}
+          >
+            When a role says that a job is done, the office checks it and shows you what it found.
+          </Empty>
+        </div>
+      )}
+    </section>
+  )
+}
+
+function DoneJob({ job, undecided, first }: { job: Job; undecided: boolean; first: boolean }) {
+  const [chosen, setChosen] = useState<boolean>()
+  const open = chosen ?? (first || undecided || job.verdict !== 'verified')
+  return (
+    <li aria-label={job.title} className="card">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={() => setChosen(!open)}
+        className="flex h-10.5 w-full items-center gap-2.5 rounded-card px-4 text-left"
+      >
+        <Tile size="small" icon={roleIcon(job.roleTitle)} />
+        <span className="truncate font-medium">{job.title}</span>
+        <span className="shrink-0 grow text-small text-ink-3">{job.roleTitle}</span>
+        {open ? (
+          <span className="shrink-0 text-small text-ink-3">{job.endedAt && moment(job.endedAt)}</span>
+        ) : (
+          <Badge status={verdicts[job.verdict]}>
+            {job.verdict === 'verified' ? `${job.claims.length} verified` : undefined}
+          </Badge>
+        )}
+        <ChevronDown className={`text-ink-3 transition-transform ${open ? 'rotate-180' : ''}`} />
+      </button>
+      {open && (
+        <div className="grid grid-cols-1 gap-3 border-t p-4">
+          <Claims job={job} />
+          <div className="grid grid-cols-1 gap-3 pl-30.5">
+            {(job.claims.length === 0 || job.review?.ok === false) && job.summary && (
+              <Markdown className="line-clamp-6 text-ink-2">{job.summary}</Markdown>
+            )}
+            {job.review?.ok === false && (
+              <Notice tone="warn">
+                {job.review.byTitle} objects: {job.review.problems.join(' ')}
+              </Notice>
+            )}
+            <div className="flex flex-wrap gap-2">
+              <SendBack job={job} filled={undecided && first} />
+              <CheckAgain job={job} />
+              {undecided && <LeaveIt job={job} />}
+              <LinkButton tone="quiet" href={to('team', job.role, job.id)}>
+                Open the job
+              </LinkButton>
+            </div>
+          </div>
+        </div>
+      )}
+    </li>
+  )
+}

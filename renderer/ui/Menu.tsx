@@ -1,0 +1,36 @@
+import type { LucideIcon } from 'lucide-react'
+import { DropdownMenu } from 'radix-ui'
+import type { ReactElement } from 'react'
+
+/** `children` is the button that opens it. Typing the start of an item's name moves to it. */
+export function Menu(props: {
+  items: { key: string; name: string; icon?: LucideIcon; choose: () => void }[]
+  open?: boolean
+  onOpenChange?: (open: boolean) => void
+  children: ReactElement
+}) {
+  return (
+    <DropdownMenu.Root open={props.open} onOpenChange={props.onOpenChange}>
+      <DropdownMenu.Trigger asChild>{props.children}</DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content
+          align="start"
+          sideOffset={4}
+          collisionPadding={16}
+          className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 animate-appear overflow-y-auto rounded-card border border-edge bg-card p-1 shadow-lift outline-none"
+        >
+          {props.items.map(({ key, name, icon: Icon, choose }) => (
+            <DropdownMenu.Item
+              key={key}
+              onSelect={choose}
+              className="flex h-8 cursor-pointer items-center gap-2 rounded-md px-2.5 outline-none data-highlighted:bg-accent-soft data-highlighted:text-accent"
+            >
+              {Icon && <Icon />}
+              {name}
+            </DropdownMenu.Item>
+          ))}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  )
+}

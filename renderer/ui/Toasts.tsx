@@ -1,0 +1,46 @@
+import { X } from 'lucide-react'
+import { Toast } from 'radix-ui'
+import type { ReactNode } from 'react'
+import { create } from 'zustand'
+import { IconButton } from './Button.tsx'
+
+type Told = { id: number; text: string; failed?: boolean; link?: { href: string; word: string } }
+
+const useTold = create<Told[]>(() => [])
+let lastId = 0
+
+/** Says what just happened. A failure stays until it is dismissed. */
+export function tell(text: string, more?: Pick<Told, 'failed' | 'link'>) {
+  useTold.setState((all) => [...all.filter((told) => told.text !== text), { id: ++lastId, text, ...more }], true)
+}
+
+function dismiss(id: number) {
+  useTold.setState((all) => all.filter((told) => told.id !== id), true)
+}
+
+/** `children` are list items that stand among them. */
+export function Toasts({ children }: { children: ReactNode }) {
+  return (
+    <Toast.Provider>
+      {useTold().map(({ id, text, failed, link }) => (
+        <Toast.Root
+          key={id}
+          duration={failed ? Infinity : 5000}
+          onOpenChange={() => dismiss(id)}
+          className={`flex animate-appear items-center gap-3 rounded-card border py-2.5 pr-2.5 pl-4 shadow-lift ${failed ? 'border-bad/40 bg-bad-soft text-bad' : 'border-edge bg-card'}`}
+        >
+          <Toast.Description className="min-w-0">{text}</Toast.Description>
+          {link && (
+            <a className="link shrink-0" href={link.href} onClick={() => dismiss(id)}>
+              {link.word}
+            </a>
+          )}
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+        </Toast.Root>
+      ))}
+      <Toast.Viewport className="fixed bottom-18 left-60 z-40 grid max-w-md justify-items-start gap-2 outline-none">
+        {children}
+      </Toast.Viewport>
+    </Toast.Provider>
+  )
+}

@@ -1,0 +1,26 @@
+import { useEffect, useEffectEvent } from 'react'
+
+/**
+ * Binds a letter, or `Ctrl Enter`, while `act` is given. Letters are off while typing, nothing reaches the screen
+ * behind a dialog, and a held key counts once, so that it cannot sign its way down a queue.
+ */
+export function useKey(key: string, act: (() => void) | false | undefined) {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    if (!act || event.defaultPrevented || event.repeat || event.altKey) return
+    if (document.querySelector('[role=dialog], [role=menu]')) return
+    const typing = event.target instanceof Element && event.target.closest('input, textarea, select')
+    const pressed = isCtrlEnter(event) ? 'Ctrl Enter' : event.ctrlKey || event.metaKey || typing ? '' : event.key
+    if (pressed.toLowerCase() !== key.toLowerCase()) return
+    event.preventDefault()
+    act()
+  })
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKey(event)
+    addEventListener('keydown', listener)
+    return () => removeEventListener('keydown', listener)
+  }, [])
+}
+
+export function isCtrlEnter(event: Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey'>) {
+  return event.key === 'Enter' && (event.ctrlKey || event.metaKey)
+}

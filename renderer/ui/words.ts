@@ -1,0 +1,17 @@
+/** "1 job", "1,200 jobs". */
+export function count(n: number, one: string, many = `${one}s`) {
+  return `${n.toLocaleString('en')} ${n === 1 ? one : many}`
+}
+
+export function firstLine(text: string) {
+  return text.trim().split('\n', 1)[0] ?? ''
+}
+
+export function capital(text: string) {
+  return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+/** "$20", "$6.40". */
+export function dollars(usd: number) {
+  return usd.toLocaleString('en', { style: 'currency', currency: 'USD', trailingZeroDisplay: 'stripIfInteger' })
+}

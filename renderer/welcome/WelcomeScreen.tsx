@@ -1,0 +1,93 @@
+import { useMutation } from '@tanstack/react-query'
+import { CircleCheck, type LucideIcon, PenLine, Store, Upload, UserRoundPlus, Pause } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { api } from '../office/api.ts'
+import { RoleDialog } from '../role/RoleDialog.tsx'
+import { go } from '../shell/route.ts'
+import { Button } from '../ui/Button.tsx'
+import { Scroller } from '../ui/Scroller.tsx'
+import { Tile } from '../ui/Tile.tsx'
+import { choosePersonnelFiles } from './ImportDialog.tsx'
+
+const promises: [LucideIcon, string, string][] = [
+  [PenLine, 'Nothing leaves without your signature', 'Roles propose. The office sends exactly what you signed, once.'],
+  [CircleCheck, '“Done” means checked', 'The office holds each claim against evidence that it gathers itself.'],
+  [Pause, 'It cannot run away', 'Loops, time and permissions have firm bounds, and you can pause everyone.'],
+]
+
+export function WelcomeScreen() {
+  const [hiring, setHiring] = useState(false)
+  const openSample = useMutation(api.office.openSample.mutationOptions({ onSuccess: () => go('team') }))
+  return (
+    <Scroller label="Welcome" className="flex p-10">
+      <div className="m-auto max-w-4xl">
+        <h1 className="font-serif text-display">Welcome to your office.</h1>
+        <p className="mt-1 font-serif text-letter text-ink-2">
+          You brief AI employees, sign what they want to send, and read a checked report. Nobody works here yet.
+        </p>
+        <div className="mt-8 grid gap-4 lg:grid-cols-3">
+          <Way
+            icon={Store}
+            title="See it work"
+            about="A small shop with two scripted roles. One says that a job is done when it is not, and is found out. It takes a minute, and needs no key."
+          >
+            <Button large tone="filled" disabled={openSample.isPending} onClick={() => openSample.mutate({})}>
+              Open the sample
+            </Button>
+          </Way>
+          <Way
+            icon={UserRoundPlus}
+            title="Start with one role"
+            about="Name the thing that you want delivered, such as replies to customers, and say how you like it done."
+          >
+            <Button large onClick={() => setHiring(true)}>
+              Add a first role
+            </Button>
+          </Way>
+          <Way
+            icon={Upload}
+            title="Bring your own"
+            about="Personnel files are Markdown. If you have agent files from Claude Code, they will do as they are."
+          >
+            <Button large onClick={choosePersonnelFiles}>
+              Import personnel files
+            </Button>
+          </Way>
+        </div>
+        <ul className="mt-10 grid gap-4 border-t pt-6 lg:grid-cols-3">
+          {promises.map(([Icon, promise, how]) => (
+            <li key={promise} className="flex gap-2.5 text-small">
+              <Icon className="mt-px text-ink-3" />
+              <p className="text-ink-3">
+                <b className="block font-medium text-ink">{promise}</b>
+                {how}
+              </p>
+            </li>
+          ))}
+        </ul>
+      </div>
+      {hiring && <RoleDialog onClose={() => setHiring(false)} />}
+    </Scroller>
+  )
+}
+
+function Way({
+  icon,
+  title,
+  about,
+  children,
+}: {
+  icon: LucideIcon
+  title: string
+  about: string
+  children: ReactNode
+}) {
+  return (
+    <div className="card flex flex-col p-5">
+      <Tile size="large" icon={icon} />
+      <h2 className="mt-3 font-serif text-section">{title}</h2>
+      <p className="mt-1 mb-5 grow text-ink-2">{about}</p>
+      {children}
+    </div>
+  )
+}
