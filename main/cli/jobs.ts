@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import type { JobView } from '../office/jobs/views.ts'
 import type { Check } from '../office/overview/checks/checks.ts'
+import { addChangeCommands } from './changes.ts'
 import { collect, everyPage, parseJson, parseNumber, table, withOffice } from './command.ts'
 
 interface BriefOptions {
@@ -62,6 +63,7 @@ export function addJobCommands(program: Command): void {
     )
 
   const job = program.command('job').description('list, show, stop and send back jobs')
+  addChangeCommands(job)
   job
     .command('list')
     .description('list every job')

@@ -9,6 +9,7 @@ import { addForecastCommand } from './forecast.ts'
 import { addJobCommands } from './jobs.ts'
 import { addOfficeCommands } from './office.ts'
 import { addOverviewCommands } from './overview.ts'
+import { addProjectCommands } from './projects.ts'
 import { addRoleCommands } from './roles.ts'
 import { addToolCommand } from './tool.ts'
 
@@ -23,6 +24,7 @@ const program = new Command('countersign')
 addOfficeCommands(program)
 addBackupCommands(program)
 addRoleCommands(program)
+addProjectCommands(program)
 addJobCommands(program)
 addConnectionCommands(program)
 addApprovalCommands(program)

@@ -1,11 +1,10 @@
 import { z } from 'zod'
 import { RULE } from '../../office/permissions/permissions.ts'
-import { ensureProject, listProjects } from '../../office/projects/projects.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { importRoles } from '../../office/roles/import.ts'
 import { permissionTable, permit } from '../../office/roles/permissionTable.ts'
 import { personnelFileSchema, slug } from '../../office/roles/personnelFile.ts'
-import { findRole, removeRole, roleNamed, saveRole } from '../../office/roles/roles.ts'
+import { amendRole, findRole, removeRole, roleNamed, saveRole } from '../../office/roles/roles.ts'
 import { roleViews } from '../../office/roles/views.ts'
 import { byId, id, procedure, router } from './trpc.ts'
 
@@ -35,8 +34,12 @@ export const roles = router({
       }),
     )
     .mutation(({ ctx, input }) => permit(ctx.office, input.id, input.rule, input.level)),
+  /** With no lead, it reports to the owner. */
+  move: procedure.input(z.object({ id, lead: id.optional() })).mutation(({ ctx: { office }, input }) => {
+    amendRole(office, input.id, { reportsTo: input.lead && roleNamed(office, input.lead).id })
+  }),
   remove: procedure.input(byId).mutation(({ ctx, input }) => removeRole(ctx.office, input.id)),
-  /** A source is a path on this machine, or the name of a dropped file with its text. */
+  /** A source is a path on this machine, or the name of a dropped file with its content. */
   import: procedure
     .input(
       z.object({
@@ -44,24 +47,16 @@ export const roles = router({
           .array(
             z.object({
               path: z.string().min(1),
-              text: z
-                .string()
-                .max(1 << 20)
-                .optional(),
+              text: z.string().optional(),
+              base64: z.string().optional(),
             }),
           )
           .max(5000),
         trust: z.boolean().optional(),
         replace: z.boolean().optional(),
+        keepBoth: z.boolean().optional(),
+        preview: z.boolean().optional(),
       }),
     )
     .mutation(({ ctx, input }) => importRoles(ctx.office, input.sources, input)),
-})
-
-export const projects = router({
-  list: procedure.query(({ ctx }) => listProjects(ctx.office)),
-  add: procedure.input(z.object({ name: id.transform(slug).pipe(id) })).mutation(({ ctx, input }) => {
-    ensureProject(ctx.office, input.name)
-    return input.name
-  }),
 })

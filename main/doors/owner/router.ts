@@ -2,11 +2,13 @@ import { approvals } from './approvals.ts'
 import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
 import { changes } from './files.ts'
+import { hiring } from './hiring.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
 import { log, office, settings } from './office.ts'
 import { overview } from './overview.ts'
-import { projects, roles } from './roles.ts'
+import { memory, projects, skills } from './projects.ts'
+import { roles } from './roles.ts'
 import { router } from './trpc.ts'
 
 /** All that the owner can do, from the screens or the command. */
@@ -15,7 +17,10 @@ export const ownerRouter = router({
   settings,
   budgets,
   roles,
+  hiring,
   projects,
+  memory,
+  skills,
   changes,
   drafts,
   jobs,

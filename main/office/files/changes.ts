@@ -25,7 +25,8 @@ export interface Edit extends Pick<Change, 'path' | 'before' | 'after' | 'at'> {
   shared: boolean
 }
 
-function changesOf({ store }: Office, whose: Whose): Change[] {
+function changesOf(office: Office, whose: Whose): Change[] {
+  const { store } = office
   if ('area' in whose) {
     const sql = 'SELECT * FROM changes WHERE actor IS NULL AND area = ? AND seq <= ? ORDER BY seq'
     return store.all(sql, whose.area, whose.through)
@@ -34,7 +35,7 @@ function changesOf({ store }: Office, whose: Whose): Change[] {
     `WITH RECURSIVE family (id) AS (
        VALUES (?) UNION SELECT jobs.id FROM jobs JOIN family ON jobs.parent = family.id WHERE kind = 'subagent')
      SELECT changes.* FROM family JOIN changes ON changes.job = family.id ORDER BY seq`,
-    whose.job,
+    getJob(office, whose.job).id,
   )
 }
 

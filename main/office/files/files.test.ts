@@ -156,9 +156,6 @@ test('a write that the owner signs waits until the job that holds the file is do
   await signed
   await (await roles.next('dan')).report()
   expect(text('a')).toBe('signed')
-    new Date(),
-    (await office.log()).map((l) => l.at + l.text),
-  )
 })
 
 test('a change that nobody accounts for is found, even with its size and date put back, until the owner owns it', async () => {

@@ -19,7 +19,7 @@ export interface Author {
   actor: string
   job?: string
   run?: string | undefined
-  /** For a file that comes back: the role that had made it. */
+  /** Whose result the file is from now on, if that is to change. */
   maker?: string | null | undefined
 }
 
@@ -124,7 +124,9 @@ export function notice(office: Office, real: string, author?: Author): string | 
   store.transaction(() => {
     if (after === null) store.run('DELETE FROM files WHERE folder = ? AND name = ?', ...key)
     else {
-      const maker = known ? known.maker : by?.job ? by.actor : by?.maker
+      // A note is the word of whoever wrote it last. Any other file stays its first maker's.
+      const anew = !known || area.endsWith('/memory')
+      const maker = by?.maker === undefined ? (anew ? by?.job && by.actor : known.maker) : by.maker
       store.run(
         'INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)',
         ...key,
@@ -156,9 +158,9 @@ export function change(office: Office, real: string, content: string | Buffer | 
   notice(office, real, author)
 }
 
-/** For what the owner edits in the app. */
+/** For what the owner edits in the app, which makes the file theirs. */
 export function changeAsOwner(office: Office, real: string, content: string | Buffer | null): void {
-  change(office, real, content, { actor: 'owner' })
+  change(office, real, content, { actor: 'owner', maker: null })
   const text = `${content === null ? 'Removed' : 'Edited'} ${office.folder.show(real)}`
   log(office, { actor: 'owner', kind: 'file', text })
 }

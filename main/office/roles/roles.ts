@@ -75,15 +75,21 @@ export function saveRole(office: Office, given: PersonnelFile, id = slug(given.n
     const hired = !findRole(office, id)
     if (hired) office.store.insert('roles', { id, file, hiredAt: now() })
     else office.store.update('roles', id, { file })
-    if (file.project) ensureProject(office, file.project)
     const text = hired ? `Hired ${role.title}` : `Changed the personnel file of ${role.title}`
     log(office, { actor: 'owner', kind: 'role', text, detail: { ...file, instructions: undefined } })
     office.store.afterCommit(() => {
+      if (file.project) ensureProject(office, file.project)
       for (const place of rolePlaces) mkdirSync(office.folder.role(id, place), { recursive: true })
       writeFileSync(join(office.folder.role(id), 'role.md'), writePersonnelFile(file))
     })
   })
   return role
+}
+
+/** Changes some fields of a role's file, and leaves the rest. */
+export function amendRole(office: Office, name: string, changes: Partial<PersonnelFile>): Role {
+  const { id, ...file } = roleNamed(office, name)
+  return saveRole(office, { ...file, ...changes }, id)
 }
 
 /** Its folder, letters and jobs stay on record. Those who reported to it now report to its lead. */

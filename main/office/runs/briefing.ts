@@ -3,6 +3,8 @@ import { baseOf } from '../files/access.ts'
 import { eventsOf, type JobEvent } from '../jobs/waits.ts'
 import type { Request } from '../letters/letter.ts'
 import { countUnreadNotes } from '../letters/letters.ts'
+import { recallNotes } from '../memory/memory.ts'
+import { standingFor, type Standing } from '../projects/standing.ts'
 import type { Actor } from '../tools/tool.ts'
 import { takeNotes, type Note, type Run } from './run.ts'
 
@@ -16,6 +18,10 @@ export interface Briefing extends Omit<Request, 'format' | 'context' | 'project'
   project: string | null
   /** Where a relative path starts. */
   folder: string
+  /** The role's own notes, as far as they fit. */
+  memory: string[]
+  /** What the owner wants known in every job here. */
+  standing: Standing
   messages: Note[]
   /** Older unread messages that did not fit. They are in the role's inbox folder. */
   moreMessages: number
@@ -43,6 +49,8 @@ export async function brief(actor: Actor, run: Run): Promise<Briefing> {
     context: job.request.context ?? [],
     project: job.project,
     folder: baseOf(actor),
+    memory: recallNotes(office, job.role),
+    standing: standingFor(actor),
     messages,
     moreMessages: messages.length > 0 ? countUnreadNotes(office, job.role) - messages.length : 0,
     events: events.map(({ event }) => event),

@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import { describeConnections } from '../connections/grants.ts'
+import { standingFor } from '../projects/standing.ts'
 import { listRoles } from '../roles/roles.ts'
 import type { Actor } from '../tools/tool.ts'
 import { shorten } from '../wording.ts'
@@ -16,6 +18,7 @@ const HOUSE_RULES = `You hold one role in a small business's office. The owner i
 /** The same bytes for every run of a role while the office is unchanged, so that the model's vendor can cache them. */
 export function systemPrompt(actor: Actor): string {
   const { office, role } = actor
+  const standing = standingFor(actor)
   const others = listRoles(office).filter((other) => other.id !== role.id)
   const near = (other: (typeof others)[number]): number =>
     Number(other.id === role.reportsTo || other.reportsTo === role.id || other.id === role.reviewer)
@@ -29,6 +32,10 @@ export function systemPrompt(actor: Actor): string {
       [role.delivers && `You deliver: ${role.delivers}`, role.instructions].filter(Boolean).join('\n\n') || role.title,
     Colleagues: colleagues,
     Connections: describeConnections(actor),
+    [`Skills: when one fits the job, first read ${join(office.folder.skills, 'NAME', 'SKILL.md')}`]: standing.skills,
+    'What the owner wants everyone to know': standing.officeMemory,
+    "The project's standing instructions": standing.projectInstructions,
+    "The owner's folders, which you may read": standing.views,
   })
 }
 
@@ -46,6 +53,8 @@ export function wakingPrompt(briefing: Briefing, resumes: boolean): string {
     'Done when these checks pass': json(briefing.checks),
     'The action under review, as it would go out': JSON.stringify(briefing.review?.preview),
     'The result under review': JSON.stringify(briefing.review?.result),
+    'Your own notes from earlier jobs, which may be outdated': briefing.memory,
+    'The only parts of the project that you may change': briefing.paths,
     'Your working folder, where relative paths start': briefing.folder,
   }
   const more =

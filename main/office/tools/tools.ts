@@ -3,6 +3,7 @@ import type { Connector } from '../connections/connector.ts'
 import { edit, read, search, write } from '../files/tools.ts'
 import { askOwner, feedback, handover, message, report } from '../letters/tools.ts'
 import { overviewTools } from '../overview/role/tools.ts'
+import { remember } from '../memory/tools.ts'
 import { fetchTool } from '../web/tools.ts'
 import type { Tool } from './tool.ts'
 
@@ -13,6 +14,7 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     search,
     write,
     edit,
+    remember,
     fetchTool,
     handover,
     message,

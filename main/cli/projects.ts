@@ -1,0 +1,84 @@
+import type { Command } from 'commander'
+import { resolve } from 'node:path'
+import { collect, table, withOffice } from './command.ts'
+
+interface ProjectOptions {
+  instructions?: string
+  view?: string[]
+  dropView?: string[]
+}
+
+const folders = collect((path) => resolve(path))
+
+export function addProjectCommands(program: Command): void {
+  const project = program.command('project').description('add, change and list projects')
+  project
+    .command('list')
+    .description('list the projects')
+    .action(
+      withOffice(async (api) => {
+        const projects = await Promise.all(
+          (await api.projects.list.query()).map((name) => api.projects.get.query({ name })),
+        )
+        const rows = projects.map(({ name, folder, roles }) => [name, folder, roles.map(({ id }) => id).join(', ')])
+        return { json: projects, text: table(rows, 'No projects yet. Add one with "countersign project add".') }
+      }),
+    )
+  project
+    .command('add <name>')
+    .alias('change')
+    .description('add a project, or change one')
+    .option('--instructions <text>', 'what every job in it is told')
+    .option('--view <folder>', 'a folder of yours that its jobs may read (repeatable)', folders)
+    .option('--drop-view <folder>', 'close such a folder again (repeatable)', folders)
+    .action(
+      withOffice<ProjectOptions>(
+        async (api, { args: [given = ''], options: { instructions, view = [], dropView = [] } }) => {
+          const name = (await api.projects.list.query()).includes(given)
+            ? given
+            : await api.projects.add.mutate({ name: given })
+          const before = (await api.projects.get.query({ name })).views
+          const unknown = dropView.find((folder) => !before.includes(folder))
+          if (unknown)
+            throw new Error(`${name} has no view of ${unknown}. Its views are: ${before.join(', ') || 'none'}.`)
+          const views = [...before, ...view].filter((folder) => !dropView.includes(folder))
+          await api.projects.change.mutate({ name, instructions, views })
+          const saved = await api.projects.get.query({ name })
+          return { json: saved, text: `The project ${name} is in ${saved.folder}.` }
+        },
+      ),
+    )
+
+  const memory = program.command('memory').description("read and add to the office's memory, or a role's")
+  memory
+    .command('list [role]')
+    .description('print the notes')
+    .action(
+      withOffice(async (api, { args: [role] }) => {
+        const { notes } = await api.memory.list.query({ role })
+        return { json: notes, text: notes.map(({ name, text }) => `${name}\n${text}`).join('\n\n') || 'No notes yet.' }
+      }),
+    )
+  memory
+    .command('add <text>')
+    .description('add a note')
+    .option('--role <role>', 'for one role, and not the whole office')
+    .action(
+      withOffice<{ role?: string }>(async (api, { args: [text = ''], options: { role } }) => {
+        await api.memory.save.mutate({ role, text })
+        return { json: { text }, text: 'Noted.' }
+      }),
+    )
+  memory
+    .command('remove <name>')
+    .description('remove a note')
+    .option('--role <role>', "from a role's memory")
+    .action(
+      withOffice<{ role?: string }>(async (api, { args: [name = ''], options: { role } }) => {
+        const seen = (await api.memory.list.query({ role })).notes.find((note) => note.name === name)
+        if (!seen) throw new Error(`There is no note ${name}. "countersign memory list" shows them.`)
+        await api.memory.save.mutate({ role, text: '', seen })
+        return { json: { name }, text: `Removed ${name}.` }
+      }),
+    )
+}
