@@ -106,7 +106,7 @@ function recover(office: Office): void {
     for (const { id, job } of store.all<{ id: string; job: string }>(
       'SELECT id, job FROM runs WHERE endedAt IS NULL',
     )) {
-      clearAway(id)
+      void clearAway(id)
       store.afterCommit(() => recordKilledRun(office, { id, job }))
       // It counts as a failure, so that a job that brings the office down cannot do so for ever.
       const ending = {

@@ -51,6 +51,6 @@ export function agentDoor(office: Office): RequestListener {
 
 function addSteps(office: Office, run: Run, body: unknown): object {
   const steps = parseOrRefuse(stepsSchema, body, 'The list of steps')
-  office.store.transaction(() => steps.forEach((step) => addStep(office, run, step)))
+  office.store.bookkeeping(() => steps.forEach((step) => addStep(office, run, step)))
   return {}
 }

@@ -43,7 +43,7 @@ export function endingOf({ code, signal }: Exit, output: string): Ending {
 
 /** Records the end of a run, and moves its job on: to its checks, to waiting, to another try, or to failure. */
 export function settleRun(office: Office, run: Ended, ending: Ending): void {
-  office.store.transaction(() => {
+  office.store.bookkeeping(() => {
     const job = getJob(office, run.job)
     // The job may have been stopped, and even sent back and started anew, while this run was ending.
     const current =

@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
-import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Writable } from 'node:stream'
@@ -36,7 +37,7 @@ function markedProcesses(run: string, after: number): number[] {
 }
 
 /** Kills whatever is left of a run, and removes its scratch folder. Without `pid`, only its mark is trusted. */
-export function clearAway(run: string, pid?: number): void {
+export async function clearAway(run: string, pid?: number): Promise<void> {
   if (pid) signal(-pid, 'SIGKILL')
   // A process can fork between our looking and our killing, so look again until none is left.
   for (let round = 0; process.platform === 'linux' && round < 20; round++) {
@@ -44,7 +45,7 @@ export function clearAway(run: string, pid?: number): void {
     if (left.length === 0) break
     for (const stray of left) signal(stray, 'SIGKILL')
   }
-  rmSync(scratchOf(run), { recursive: true, force: true })
+  await rm(scratchOf(run), { recursive: true, force: true }).catch(console.error)
 }
 
 /**

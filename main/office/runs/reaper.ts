@@ -3,5 +3,5 @@ import { clearAway } from './processes.ts'
 
 for (const argument of process.argv.slice(2)) {
   const [run = '', pid] = argument.split(':')
-  clearAway(run, Number(pid))
+  void clearAway(run, Number(pid))
 }

@@ -139,7 +139,7 @@ export class Runs {
       notes: [],
       ended: new AbortController(),
     }
-    office.store.transaction(() => {
+    office.store.bookkeeping(() => {
       office.store.insert('runs', { id: run.id, job: job.id, startedAt: now() })
       office.store.update('jobs', job.id, { state: 'working', reason: null, runs: job.runs + 1 })
       office.store.run('UPDATE chains SET runs = runs + 1 WHERE id = ?', job.chain)
@@ -175,7 +175,7 @@ export class Runs {
       this.#launch(live, job).finally(() => {
         clearTimeout(live.timer)
         run.ended.abort()
-        clearAway(run.id, live.terminal?.pid)
+        return clearAway(run.id, live.terminal?.pid)
       }),
     )
   }

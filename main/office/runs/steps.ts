@@ -29,7 +29,8 @@ export type StepView = Exclude<Step, { kind: 'turn' }> & { seq: number; run: str
 
 export function addStep({ store, secrets }: Office, run: Run, step: Step): void {
   if (step.kind === 'trouble') run.trouble = step
-  store.insert('steps', { job: run.job, run: run.id, kind: step.kind, step: secrets.redact(step), at: now() })
+  const row = { job: run.job, run: run.id, kind: step.kind, step: secrets.redact(step), at: now() }
+  store.bookkeeping(() => store.insert('steps', row))
 }
 
 /** The latest steps of a job as the owner reads them, oldest first. */

@@ -77,7 +77,7 @@ async function runConfined(
   const id = newId('shell')
   const scratch = scratchOf(id)
   mkdirSync(scratch, { mode: 0o700 })
-  using cleanUp = new DisposableStack()
+  await using cleanUp = new AsyncDisposableStack()
   let pid: number | undefined
   cleanUp.defer(() => clearAway(id, pid))
   const words = typeof command === 'string' ? shellCommand(command) : command

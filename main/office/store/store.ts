@@ -76,18 +76,24 @@ export class Store {
   }
 
   transaction<T>(work: () => T): T {
-    const outermost = !this.#db.inTransaction
-    const followUpsBefore = this.#followUps.length
-    let result: T
-    try {
-      result = this.#atomically(work) as T
-    } catch (error) {
-      this.#followUps.length = followUpsBefore
-      if (outermost) this.#changed.clear()
-      throw error
-    }
-    if (outermost) this.#announce()
+    const result = this.#commit(work)
+    if (!this.#db.inTransaction) this.#announce()
     return result
+  }
+
+  /**
+   * A transaction that does not wait for the disk. It outlasts a killed office, and a power cut can lose it only if
+   * nothing was committed after it. For what the office would simply do again, never for what it has promised to keep.
+   */
+  bookkeeping<T>(work: () => T): T {
+    if (this.#db.inTransaction) return this.transaction(work)
+    this.#db.exec('PRAGMA synchronous = NORMAL')
+    try {
+      return this.#commit(work)
+    } finally {
+      this.#db.exec('PRAGMA synchronous = FULL')
+      this.#announce()
+    }
   }
 
   /** For effects outside the store, which must not happen if the transaction is rolled back. */
@@ -121,6 +127,17 @@ export class Store {
   close(): void {
     this.#watchers.clear()
     this.#db.close()
+  }
+
+  #commit<T>(work: () => T): T {
+    const followUpsBefore = this.#followUps.length
+    try {
+      return this.#atomically(work) as T
+    } catch (error) {
+      this.#followUps.length = followUpsBefore
+      if (!this.#db.inTransaction) this.#changed.clear()
+      throw error
+    }
   }
 
   #announce(): void {
