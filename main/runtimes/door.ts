@@ -1,14 +1,26 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { readFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { json } from 'node:stream/consumers'
 import type { Briefing } from '../office/runs/briefing.ts'
+import type { Guest } from '../office/runs/runtime.ts'
 import type { EmittedStep } from '../office/runs/steps.ts'
 
 /** The office refused a tool call. The message says why, and what to do instead. */
 export class ToolError extends Error {}
 
+/** Stands in for the process of a run that has none of its own. */
+export const guestRun = new AsyncLocalStorage<Guest>()
+
+/** Prints to the run's terminal. */
+export function show(text: string): void {
+  const guest = guestRun.getStore()
+  if (guest) guest.show(text)
+  else process.stdout.write(text)
+}
+
 function fromRun(name: string): string {
-  const value = process.env[name]
+  const value = (guestRun.getStore() ?? process).env[name]
   if (!value) throw new ToolError(`This works only inside a run: ${name} is not set.`)
   return value
 }

@@ -39,7 +39,7 @@ export async function forwardToModel(
   given: unknown,
 ): Promise<void> {
   const role = roleNamed(office, run.role)
-  if (!runtimeOf(office, role).usesModel)
+  if (!runtimeOf(office, run).usesModel)
     throw new HttpError(403, `${role.title}'s runtime does not use the owner's model key.`)
   const { model, max_tokens: maxOutput } = parseOrRefuse(requestSchema, given, 'The model request')
   const body = JSON.stringify(given)

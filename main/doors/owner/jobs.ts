@@ -2,9 +2,11 @@ import { z } from 'zod'
 import { spendOfJob } from '../../office/budgets/spend.ts'
 import { dismissJob, returnJob, stopJob } from '../../office/jobs/ending.ts'
 import { getJob } from '../../office/jobs/jobs.ts'
+import { adviceOn } from '../../office/jobs/advice.ts'
+import { reassignJob } from '../../office/jobs/passing.ts'
 import { jobView, listJobs } from '../../office/jobs/views.ts'
 import { giveBrief } from '../../office/letters/briefs.ts'
-import { removeDraft } from '../../office/letters/drafts.ts'
+import { draftSchema, removeDraft } from '../../office/letters/drafts.ts'
 import { briefSchema, letterKey, prose } from '../../office/letters/letter.ts'
 import { followOutput } from '../../office/runs/output.ts'
 import { stepsOf } from '../../office/runs/steps.ts'
@@ -35,6 +37,14 @@ export const jobs = router({
   return: procedure
     .input(z.object({ id, note: prose }))
     .mutation(({ ctx, input }) => returnJob(ctx.office, input.id, input.note)),
+  /** Gives a job to another role. */
+  reassign: procedure
+    .input(z.object({ id, to: id }))
+    .mutation(({ ctx, input }) => reassignJob(ctx.office, input.id, input.to)),
+  /** What the owner should know before sending this brief. */
+  advice: procedure
+    .input(z.object({ role: id, brief: draftSchema }))
+    .query(({ ctx, input }) => adviceOn(ctx.office, input.role, input.brief)),
   /** Takes a failed or contradicted job off the owner's list. */
   dismiss: procedure.input(byId).mutation(({ ctx, input }) => dismissJob(ctx.office, input.id)),
 })

@@ -28,6 +28,7 @@ export const letters = router({
         sender: 'owner',
         recipient,
         job: input.job ?? null,
+        about: input.job,
         body: { text: input.text },
       }).id
     }),

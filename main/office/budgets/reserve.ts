@@ -1,4 +1,4 @@
-import { breakChain } from '../jobs/breakers.ts'
+import { breakChain } from '../breakers/chains.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { settle, type Wait } from '../jobs/waits.ts'
 import type { Office } from '../office.ts'

@@ -5,6 +5,7 @@ import { levelOf } from '../permissions/permissions.ts'
 import { projectOf } from '../projects/projects.ts'
 import { Refusal } from '../refusal.ts'
 import { titleOf } from '../roles/roles.ts'
+import { holdFile } from '../subagents/tasks.ts'
 import type { Actor, Call } from '../tools/tool.ts'
 import { readExactly, realPathOf } from './open.ts'
 import { handedOver, pathsOf } from './paths.ts'
@@ -122,6 +123,7 @@ export function writeAs(call: Call, path: string, content: string | Buffer): voi
         `Write a file of your own, or send feedback to ${maker}.`,
     )
   }
+  holdFile(call, real)
   change(office, real, content, { actor: role.id, job: job.id, run: run?.id })
 }
 

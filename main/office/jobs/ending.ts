@@ -1,11 +1,14 @@
 import { withdrawApprovals } from '../approvals/approvals.ts'
 import { concludeReview, holdForReview } from '../approvals/review.ts'
+import { countJob } from '../breakers/breakers.ts'
+import { markStale } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults } from '../overview/claims.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
 import { now } from '../store/store.ts'
+import { releaseTasks } from '../subagents/tasks.ts'
 import { getJob, hasEnded, jobTitle, type Job } from './jobs.ts'
 import { addEvent, cancelWaits, settle, type JobEvent } from './waits.ts'
 
@@ -24,7 +27,10 @@ export function endJob(office: Office, id: string, ending: Ending): void {
     log(office, { actor, kind: state, text, job: id })
     withdrawApprovals(office, id)
     cancelWaits(office, id)
+    markStale(office, id, state === 'stopped')
+    releaseTasks(office, id)
     const ended = getJob(office, id)
+    countJob(office, ended)
     const reviewed = job.kind === 'review' && concludeReview(office, ended)
     if (reviewed) endJob(office, reviewed, { state: 'done' })
     settle(office, 'job', id, endEvent(office, ended))
@@ -72,7 +78,15 @@ export function returnJob(office: Office, id: string, note: string): void {
       endedAt: null,
       descent: [job.role],
     })
-    office.store.update('chains', job.chain, { jobs: 1, runs: 0, runningMs: 0, usd: 0, tokens: 0, tripped: null })
+    office.store.update('chains', job.chain, {
+      jobs: 1,
+      runs: 0,
+      runningMs: 0,
+      usd: 0,
+      tokens: 0,
+      tripped: null,
+      renewedAfter: office.store.number('SELECT max(seq) FROM jobs'),
+    })
     log(office, { actor: 'owner', kind: 'returned', text: `Sent back to ${role.title}: ${note}`, job: id })
   })
 }

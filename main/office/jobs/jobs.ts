@@ -11,7 +11,7 @@ export type JobState = 'queued' | 'working' | 'waiting' | 'checking' | 'done' | 
 export interface Job {
   seq: number
   id: string
-  kind: 'work' | 'review' | 'overview'
+  kind: 'work' | 'subagent' | 'review' | 'overview' | 'observation'
   /** The id of the chain's first job. */
   chain: string
   parent: string | null
@@ -21,7 +21,7 @@ export interface Job {
   descent: string[]
   project: string | null
   request: Request
-  /** For a review: the approval, or the job, under review. */
+  /** For a review: the approval, or the job, under review. For a member: its team. */
   subject: string | null
   state: JobState
   reason: string | null
@@ -43,7 +43,9 @@ export interface Job {
 interface NewJob extends Pick<Job, 'kind' | 'sender' | 'role' | 'request'> {
   parent?: Job
   project?: string | null | undefined
-  subject?: string
+  subject?: string | undefined
+  /** By which a run that is tried again finds the subagent that it had started. */
+  identity?: string
 }
 
 export function createJob(office: Office, { parent, request, ...fields }: NewJob): Job {
@@ -55,12 +57,19 @@ export function createJob(office: Office, { parent, request, ...fields }: NewJob
     id,
     chain,
     parent: parent?.id,
-    descent: [...(parent?.descent ?? []), fields.role],
+    parentWakeUp: parent?.wakeUps,
+    descent: fields.kind === 'subagent' ? parent?.descent : [...(parent?.descent ?? []), fields.role],
     request: office.secrets.redact(request),
     state: 'queued',
     startedAt: now(),
   })
   return getJob(office, id)
+}
+
+/** What a brief says about these binds its whole chain, or a handover or a subagent would be a way around it. */
+export function inherited({ request }: Job): Partial<Request> {
+  const { sources, tools, limits, parallel } = request
+  return { sources, tools, limits, parallel }
 }
 
 export function getJob({ store }: Office, id: string): Job {

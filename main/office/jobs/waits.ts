@@ -2,7 +2,7 @@ import type { ApprovalState } from '../approvals/approvals.ts'
 import type { Office } from '../office.ts'
 import type { ClaimResult } from '../overview/claims.ts'
 
-export type WaitKind = 'job' | 'approval' | 'review' | 'answer' | 'retry' | 'budget'
+export type WaitKind = 'job' | 'approval' | 'review' | 'answer' | 'retry' | 'budget' | 'breaker' | 'run' | 'batch'
 
 export interface Wait {
   job: string
@@ -30,8 +30,8 @@ export interface EventRow {
 
 /** A job waits for each thing once, so a run that is tried again opens nothing new. Says whether it opened one. */
 export function openWait({ store }: Office, job: string, kind: WaitKind, subject: string, deadline?: string): boolean {
-  if (store.number('SELECT count(*) FROM waits WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject))
-    return false
+  const known = `SELECT count(*) FROM waits WHERE job = ? AND +kind = ? AND subject = ? AND (open = 1 OR kind != 'breaker')`
+  if (store.number(known, job, kind, subject)) return false
   store.insert('waits', { job, kind, subject, deadline })
   return true
 }
@@ -56,6 +56,14 @@ export function settle(office: Office, kind: WaitKind, subject: string, event: J
 export function cancelWaits(office: Office, job: string): void {
   for (const wait of openWaits(office, job))
     endWait(office, wait, { kind: 'cancelled', wait: wait.kind, subject: wait.subject })
+}
+
+/** Ends the waits that held a job back for its role's sake, and not for the work's. */
+export function liftHolds(office: Office, job: string): void {
+  for (const wait of openWaits(office, job)) {
+    if (wait.kind === 'retry' || wait.kind === 'budget' || wait.kind === 'breaker')
+      endWait(office, wait, { kind: 'retry' })
+  }
 }
 
 function endWait(office: Office, { job, kind, subject }: Wait, event: JobEvent): void {

@@ -26,6 +26,10 @@ export const briefSchema = z.strictObject({
   project: z.string().trim().max(200).optional(),
   /** Another role reviews the result before the job is done. */
   review: z.boolean().optional(),
+  /** Alone, with subagents, as a team, or through the standing roles. Left out, the role may use subagents and roles. */
+  shape: z.enum(['alone', 'helpers', 'team', 'roles']).optional(),
+  /** Lets the jobs that one role hands over run at the same time. */
+  parallel: z.boolean().optional(),
   /** The most that the whole chain may spend. */
   budgetUsd: z.number().positive().optional(),
   /** The only parts of the project that the chain may change. Jobs whose paths lie apart run side by side. */
@@ -38,6 +42,8 @@ export type Brief = z.infer<typeof briefSchema>
 export interface Request extends Brief {
   openPoints?: string[] | undefined
   risks?: string[] | undefined
+  /** For a subagent: its name in its team, and what it runs on if that is not its role's own. */
+  subagent?: { name?: string | undefined; model?: string | undefined; runtime?: string | undefined }
 }
 
 export interface Report {
@@ -61,7 +67,9 @@ export type Letter = LetterContent & {
   /** The job that a brief or handover starts; for other letters, the job that they were written in or about. */
   job: string | null
   /** A role's letter is done once a run that read it has ended well; the owner's, once opened or answered. */
-  state: 'inbox' | 'done'
+  state: 'inbox' | 'done' | 'stale'
+  /** The job that a message concerns. If that job changes hands or ends first, the message is stale and is not delivered. */
+  about: string | null
   at: string
 }
 

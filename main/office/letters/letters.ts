@@ -28,14 +28,23 @@ export function getLetter({ store }: Office, id: string): Letter {
   return letter
 }
 
-type Outgoing = LetterContent & Pick<Letter, 'sender' | 'recipient' | 'job'> & { identity?: string | undefined }
+type Outgoing = LetterContent &
+  Pick<Letter, 'sender' | 'recipient' | 'job'> & { identity?: string | undefined; about?: string | undefined }
 
 export function post(office: Office, outgoing: Outgoing): Letter {
   return office.store.transaction(() => {
     const twin = findTwin(office, outgoing.identity)
     if (twin) return twin
     const id = newId('letter')
-    office.store.insert('letters', { ...outgoing, body: office.secrets.redact(outgoing.body), id, at: now() })
+    const over =
+      outgoing.about && office.store.number('SELECT endedAt IS NOT NULL FROM jobs WHERE id = ?', outgoing.about)
+    office.store.insert('letters', {
+      ...outgoing,
+      state: over ? 'stale' : 'inbox',
+      body: office.secrets.redact(outgoing.body),
+      id,
+      at: now(),
+    })
     const letter = getLetter(office, id)
     const to = letter.recipient === 'owner' ? 'you' : titleOf(office, letter.recipient)
     const text = `Wrote a ${letter.kind === 'feedback' ? 'note of feedback' : letter.kind} to ${to}: ${headline(textOf(letter))}`
@@ -46,23 +55,44 @@ export function post(office: Office, outgoing: Outgoing): Letter {
 }
 
 export function markDone(office: Office, letter: Letter): void {
-  const moved = office.store.run(`UPDATE letters SET state = 'done' WHERE id = ? AND state = 'inbox'`, letter.id)
+  const moved = office.store.run(`UPDATE letters SET state = 'done' WHERE id = ? AND state != 'done'`, letter.id)
   if (moved) office.store.afterCommit(() => fileLetter(office, { ...letter, state: 'done' }))
 }
 
-/** The brief or handover that started a job. A review has none. */
+/** Marks the unread messages about a job as stale and, with `request`, also the brief or handover that nobody has taken up. */
+export function markStale(office: Office, job: string, request: boolean): void {
+  const unread = office.store.all<Letter>(`SELECT * FROM letters WHERE about = ? AND +state = 'inbox'`, job)
+  const asked = request ? letterOf(office, job) : undefined
+  for (const letter of asked?.state === 'inbox' ? [asked, ...unread] : unread) {
+    office.store.update('letters', letter.id, { state: 'stale' })
+    office.store.afterCommit(() => fileLetter(office, { ...letter, state: 'stale' }))
+  }
+}
+
+/** The brief or handover that gave a job to its holder. Reviews and subagents have none. */
 export function letterOf({ store }: Office, job: string): Letter | undefined {
-  return store.get<Letter>(`SELECT * FROM letters WHERE job = ? AND +kind IN ('brief', 'handover')`, job)
+  return store.get<Letter>(
+    `SELECT * FROM letters WHERE job = ? AND +kind IN ('brief', 'handover') ORDER BY seq DESC`,
+    job,
+  )
 }
 
 const UNREAD = `FROM letters WHERE recipient = ? AND state = 'inbox' AND +kind IN ('message', 'feedback')`
 
-/** The newest unread messages and feedback after `after` that fit in a prompt, oldest first. */
-export function unreadNotes({ store }: Office, role: string, after: number): Letter[] {
+/**
+ * The newest unread messages and feedback after `after` that fit in a prompt, oldest first. One about a job of the same
+ * role goes to that job alone, and a subagent or an observer gets no others.
+ */
+export function unreadNotes({ store }: Office, job: string, after: number): Letter[] {
+  const reader = store.get<Pick<Job, 'role' | 'kind'>>('SELECT role, kind FROM jobs WHERE id = ?', job)
+  const general = reader?.kind !== 'subagent' && reader?.kind !== 'observation'
   const newest = store.all<Letter>(
-    `SELECT * ${UNREAD} AND seq > ? ORDER BY seq DESC LIMIT ?`,
-    role,
+    `SELECT * ${UNREAD} AND seq > ? AND (about = ? OR (? AND NOT EXISTS (SELECT 1 FROM jobs WHERE id = about AND role = recipient)))
+     ORDER BY seq DESC LIMIT ?`,
+    reader?.role,
     after,
+    job,
+    general,
     NOTES_PER_RUN,
   )
   let room = NOTE_CHARACTERS_PER_RUN

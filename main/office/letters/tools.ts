@@ -1,18 +1,15 @@
 import { z } from 'zod'
-import { linkFor } from '../files/access.ts'
-import { breakChain, exceededByHandover } from '../jobs/breakers.ts'
-import { endEvent } from '../jobs/ending.ts'
-import { createJob, getJob, hasEnded, type Job } from '../jobs/jobs.ts'
-import { hasUnseenEvents, openWait, openWaits, settle } from '../jobs/waits.ts'
+import { getJob } from '../jobs/jobs.ts'
+import { hasUnseenEvents, openWait, openWaits } from '../jobs/waits.ts'
 import { checkSchema } from '../overview/checks/checks.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
-import { defineTool, END_THE_RUN, type Call, type Tool } from '../tools/tool.ts'
+import { newId } from '../store/store.ts'
+import { memberNamed, teamOf } from '../subagents/tasks.ts'
+import { defineTool, END_THE_RUN, type Tool } from '../tools/tool.ts'
 import { headline } from '../wording.ts'
-import { letterKey, points, prose, type Request } from './letter.ts'
-import { findTwin, identityOf, post } from './letters.ts'
-
-const recipient = z.string().trim().min(1).max(200)
+import { prose } from './letter.ts'
+import { identityOf, post } from './letters.ts'
 
 export const report = defineTool({
   name: 'report',
@@ -30,7 +27,7 @@ export const report = defineTool({
       .max(200)
       .optional(),
   }),
-  offeredTo: (job) => job.kind === 'work',
+  offeredTo: (job) => job.kind === 'work' || job.kind === 'subagent' || job.kind === 'observation',
   step: ({ summary }) => `Reported: ${headline(summary)}`,
   run({ summary, claims = [] }, { office, job, run }) {
     if (openWaits(office, job.id).length > 0 || hasUnseenEvents(office, job.id, run?.lastEvent ?? 0)) {
@@ -40,78 +37,43 @@ export const report = defineTool({
     }
     office.store.transaction(() => {
       const body = office.secrets.redact({ summary, claims })
-      const letter = post(office, { kind: 'report', sender: job.role, recipient: job.sender, job: job.id, body })
-      office.store.update('jobs', job.id, { report: { ...body, letter: letter.id } })
+      // A subagent's result goes to its parent alone, and an observer's to nobody: neither fills the owner's inbox.
+      const letter =
+        job.kind === 'work'
+          ? post(office, { kind: 'report', sender: job.role, recipient: job.sender, job: job.id, body }).id
+          : newId('result')
+      office.store.update('jobs', job.id, { report: { ...body, letter } })
     })
     return { job: job.id }
   },
 })
 
-export const handover = defineTool({
-  name: 'handover',
-  description: 'Give a colleague a job of their own. With wait: true, you are woken with their checked report.',
-  input: z.strictObject({
-    to: recipient,
-    goal: prose,
-    format: prose.optional(),
-    context: points.optional().describe('Paths or addresses: links, never copies'),
-    openPoints: points.optional(),
-    risks: points.optional(),
-    wait: z.boolean().optional(),
-    key: letterKey.optional().describe('The same key never starts a second job'),
-  }),
-  offeredTo: (job) => job.kind === 'work',
-  subjects: ({ to }, { office }) => [roleNamed(office, to).id],
-  step: ({ to, goal }, { office }) => `Handed over to ${roleNamed(office, to).title}: ${headline(goal)}`,
-  run({ to, wait, key, ...asked }, call) {
-    const { office, job } = call
-    const role = roleNamed(office, to)
-    const identity = identityOf(job, 'handover', [role.id, asked], key)
-    const twin = findTwin(office, identity)
-    const exceeded = !twin && exceededByHandover(office, job, role)
-    if (exceeded) {
-      breakChain(office, job.chain, exceeded)
-      throw new Refusal(`${exceeded} The whole chain has been stopped, and the owner is told.`)
-    }
-    // The brief's sources, tools and limits bind the whole chain, or a handover would be a way around them.
-    const { sources, tools, limits } = job.request
-    const request = { ...asked, context: asked.context?.map((link) => linkFor(call, link)), sources, tools, limits }
-    return office.store.transaction(() => {
-      const child = twin?.job
-        ? getJob(office, twin.job)
-        : startChild(call, role.id, job.project ?? role.project, request, identity)
-      if (!wait) return { job: child.id }
-      if (openWait(office, job.id, 'job', child.id) && hasEnded(child))
-        settle(office, 'job', child.id, endEvent(office, child))
-      return { job: child.id, next: END_THE_RUN }
-    })
-  },
-})
-
-function startChild(
-  { office, job }: Call,
-  role: string,
-  project: string | undefined,
-  request: Request,
-  identity: string,
-): Job {
-  const child = createJob(office, { kind: 'work', parent: job, sender: job.role, role, project, request })
-  post(office, { kind: 'handover', sender: job.role, recipient: role, job: child.id, body: request, identity })
-  return child
-}
-
 function noteTool(kind: 'message' | 'feedback', description: string): Tool {
   return defineTool({
     name: kind,
     description,
-    input: z.strictObject({ to: recipient, text: prose }),
+    input: z.strictObject({ to: z.string().trim().min(1).max(200), text: prose, job: z.string().max(200).optional() }),
     step: ({ to, text }) => `Wrote to ${to}: ${headline(text)}`,
-    run({ to, text }, { office, job }) {
-      const id = to.toLowerCase() === 'owner' ? 'owner' : roleNamed(office, to).id
-      const identity = identityOf(job, kind, [id, text])
-      return {
-        letter: post(office, { kind, sender: job.role, recipient: id, job: job.id, body: { text }, identity }).id,
-      }
+    run({ to, text, job: concerned }, { office, job }) {
+      const team = teamOf(job)
+      const member = team ? memberNamed(office, team, to) : undefined
+      const recipient = member?.role ?? (to.toLowerCase() === 'owner' ? 'owner' : roleNamed(office, to).id)
+      // Feedback is on a result, so it is worth reading after the job has ended too.
+      const about =
+        kind === 'message' && recipient !== 'owner'
+          ? (member ?? (concerned ? getJob(office, concerned) : undefined))?.id
+          : undefined
+      const identity = identityOf(job, kind, [recipient, text, about])
+      const { id, state } = post(office, {
+        kind,
+        sender: job.role,
+        recipient,
+        job: job.id,
+        about,
+        body: { text },
+        identity,
+      })
+      return { letter: id, ...(state === 'stale' && { stale: 'That job has ended, so nobody will read this.' }) }
     },
   })
 }

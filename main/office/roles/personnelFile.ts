@@ -53,7 +53,10 @@ export const personnelFileSchema = z.object({
   reviewer: reference.optional(),
   /** Its reports are reviewed too, and not only its proposals. */
   reviewResults: z.boolean().optional(),
-  duty: z.enum(['review', 'overview']).optional(),
+  duty: z.enum(['review', 'overview', 'observer']).optional(),
+  /** For an observer: whose work it reads, if not everyone's, and how long it gathers that before a pass. */
+  watches: z.array(reference).max(500).optional(),
+  batchMinutes: z.number().positive().max(1440).optional(),
   /** Where its jobs work unless the brief names another project. */
   project: reference.optional(),
   runtime: line.default('claude-api'),

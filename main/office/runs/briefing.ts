@@ -1,5 +1,6 @@
 import { underReview, type UnderReview } from '../approvals/review.ts'
 import { baseOf } from '../files/access.ts'
+import type { Job } from '../jobs/jobs.ts'
 import { eventsOf, type JobEvent } from '../jobs/waits.ts'
 import type { Request } from '../letters/letter.ts'
 import { countUnreadNotes } from '../letters/letters.ts'
@@ -11,6 +12,7 @@ import { takeNotes, type Note, type Run } from './run.ts'
 /** What a run is told at its start. It is the file that COUNTERSIGN_BRIEF names. */
 export interface Briefing extends Omit<Request, 'format' | 'context' | 'project' | 'review'> {
   job: string
+  kind: Job['kind']
   role: string
   from: string
   format: string | null
@@ -43,6 +45,7 @@ export async function brief(actor: Actor, run: Run): Promise<Briefing> {
     ...job.request,
     review: undefined,
     job: job.id,
+    kind: job.kind,
     role: job.role,
     from: job.sender,
     format: job.request.format ?? null,

@@ -62,6 +62,10 @@ export function shellQuote(word: string): string {
   return `'${word.replaceAll("'", String.raw`'\''`)}'`
 }
 
+export function doorEnvironment(office: Office, run: Run): Record<string, string> {
+  return { COUNTERSIGN_URL: `${office.agentDoor}/mcp`, COUNTERSIGN_TOKEN: run.token }
+}
+
 /** Puts the briefing and the `countersign` command in the run's scratch folder, and returns the run's environment. */
 export function furnish(office: Office, run: Run, briefing: Briefing, scratch: string): Record<string, string> {
   const briefFile = join(scratch, 'brief.json')
@@ -80,8 +84,7 @@ export function furnish(office: Office, run: Run, briefing: Briefing, scratch: s
   return {
     ...inherited,
     PATH: scratch + delimiter + inherited.PATH,
-    COUNTERSIGN_URL: `${office.agentDoor}/mcp`,
-    COUNTERSIGN_TOKEN: run.token,
+    ...doorEnvironment(office, run),
     COUNTERSIGN_BRIEF: briefFile,
     [RUN_MARK]: run.id,
   }

@@ -1,11 +1,13 @@
 import { stripVTControlCharacters } from 'node:util'
 import { startReviews } from '../approvals/review.ts'
-import { bounds } from '../jobs/breakers.ts'
-import { endJob } from '../jobs/ending.ts'
+import { countProvider } from '../breakers/breakers.ts'
+import { bounds } from '../breakers/chains.ts'
+import { endJob, stopFrom } from '../jobs/ending.ts'
 import { getJob, type Job } from '../jobs/jobs.ts'
-import { consumeEvents, hasUnseenEvents, openWait, openWaits, wakeIfDue, type WaitKind } from '../jobs/waits.ts'
+import { consumeEvents, hasUnseenEvents, openWait, openWaits, settle, wakeIfDue, type WaitKind } from '../jobs/waits.ts'
 import { letterOf, markDone } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
+import { observe } from '../observers/observers.ts'
 import type { Office } from '../office.ts'
 import { concludeJob } from '../overview/verify.ts'
 import { titleOf } from '../roles/roles.ts'
@@ -28,7 +30,7 @@ interface Held {
   until?: string
 }
 
-type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'>
+type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'> & { runtime?: string }
 
 export function endingOf({ code, signal }: Exit, output: string): Ending {
   if (code === 0 && signal === 0) return { kind: 'clean' }
@@ -58,7 +60,14 @@ export function settleRun(office: Office, run: Ended, ending: Ending): void {
       Math.max(0, Date.now() - run.startedAt),
       job.chain,
     )
+    settle(office, 'run', run.id, { kind: 'retry' })
+    stopSubagents(office, job)
+    observe(office, job, run)
     if (!current) return
+    const outage = ending.kind === 'trouble' && ending.outage ? ending.text : undefined
+    const informative = run.runtime && (outage || job.report || ending.kind === 'clean')
+    if (informative && countProvider(office, run.runtime ?? '', outage))
+      return office.store.update('jobs', job.id, { state: 'queued' })
     if (job.report) {
       consume(office, job, run)
       return concludeJob(office, job)
@@ -74,6 +83,12 @@ export function settleRun(office: Office, run: Ended, ending: Ending): void {
         return tryAgain(office, job, run, ending)
     }
   })
+}
+
+function stopSubagents(office: Office, job: Job): void {
+  const open = `SELECT id FROM jobs WHERE parent = ? AND +kind = 'subagent' AND +endedAt IS NULL`
+  for (const { id } of office.store.all<{ id: string }>(open, job.id))
+    stopFrom(office, id, 'The run that it was helping has ended.', 'office')
 }
 
 /** Only a run that ends well uses up what it was given. */

@@ -1,7 +1,7 @@
 import { on } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import type { Office } from '../office.ts'
-import { outputFile } from './runs.ts'
+import { outputFile } from './attempt.ts'
 
 /** What a job's runs have printed, and then what they print, until the signal aborts. */
 export async function* followOutput(

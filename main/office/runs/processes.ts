@@ -45,7 +45,11 @@ export async function clearAway(run: string, pid?: number): Promise<void> {
     if (left.length === 0) break
     for (const stray of left) signal(stray, 'SIGKILL')
   }
-  await rm(scratchOf(run), { recursive: true, force: true }).catch(console.error)
+  await removeScratch(run)
+}
+
+export function removeScratch(run: string): Promise<void> {
+  return rm(scratchOf(run), { recursive: true, force: true }).catch(console.error)
 }
 
 /**

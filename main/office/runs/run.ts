@@ -11,6 +11,12 @@ export interface Run {
   role: string
   /** For a subagent: the run that it works for. */
   parent?: Run | undefined
+  /** Its role's, unless a subagent was given another. */
+  runtime: string
+  /** How many of its tool calls are waiting for other subagents. While any is, it takes up no subagent's place. */
+  parked: number
+  /** The call that last failed, and how often in a row. */
+  failing?: { call: string; times: number } | undefined
   /** What the run shows at the agent door. */
   token: string
   startedAt: number
@@ -35,7 +41,9 @@ export interface Note {
 export function takeNotes(office: Office, run: Run): Note[] {
   // A review has a fresh context, which its author must not be able to write into.
   if (getJob(office, run.job).kind === 'review') return []
-  const fresh = unreadNotes(office, run.role, run.notes.at(-1)?.seq ?? 0)
+  const fresh = unreadNotes(office, run.job, run.notes.at(-1)?.seq ?? 0)
   run.notes.push(...fresh)
-  return fresh.map((note) => ({ kind: note.kind, from: note.sender, text: textOf(note), at: note.at }))
+  const nameOf = ({ job, sender }: Letter): string =>
+    (sender === run.role && job && getJob(office, job).request.subagent?.name) || sender
+  return fresh.map((note) => ({ kind: note.kind, from: nameOf(note), text: textOf(note), at: note.at }))
 }

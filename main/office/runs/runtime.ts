@@ -18,6 +18,15 @@ export interface Launch {
   env?: Record<string, string>
 }
 
+/** What a run that works inside the office's own process has in place of an environment and a terminal. */
+export interface Guest {
+  env: Record<string, string>
+  show(text: string): void
+}
+
+/** Such a run's work, which resolves with an exit code. It ends by itself once its token is refused. */
+export type GuestWork = (guest: Guest) => Promise<number>
+
 /** A way to do a role's work. Its program reaches the office through the agent door, with the run's token. */
 export interface Runtime {
   name: string
@@ -29,10 +38,10 @@ export interface Runtime {
   /** Refuses a personnel file that could never run. */
   validate?(file: PersonnelFile): void
   /** A refusal from here fails the job at once, with that reason. */
-  launch(plan: RunPlan): Launch | Promise<Launch>
+  launch(plan: RunPlan): Launch | GuestWork | Promise<Launch | GuestWork>
 }
 
-export function runtimeOf({ runtimes }: Office, { runtime }: PersonnelFile): Runtime {
+export function runtimeOf({ runtimes }: Office, { runtime }: { runtime: string }): Runtime {
   const found = runtimes.find((one) => one.name === runtime)
   if (found) return found
   throw new Refusal(`There is no runtime "${runtime}". Choose one of: ${runtimes.map((one) => one.name).join(', ')}.`)

@@ -8,6 +8,8 @@ const troubleSchema = z.object({
   text: z.string().max(2000),
   /** "delay" is for what is nobody's fault, such as a rate limit: it is not counted as a failure. */
   remedy: z.enum(['retry', 'delay', 'fail']),
+  /** The model's provider failed, which is nothing to do with this job. */
+  outage: z.boolean().optional(),
   afterMs: z.number().min(0).max(86_400_000).optional(),
 })
 

@@ -1,9 +1,6 @@
 import { spawn, type IPty } from 'node-pty'
 import { signal } from './processes.ts'
 
-/** How much of a run's output is kept, from the end. */
-const KEPT_CHARACTERS = 256_000
-
 /** Between asking a run to stop and killing it. */
 const GRACE_MS = 700
 
@@ -17,7 +14,6 @@ export class Terminal {
   readonly pid: number
   readonly exited: Promise<Exit>
   readonly #pty: IPty
-  #output = ''
   #killer: NodeJS.Timeout | undefined
 
   constructor(
@@ -28,21 +24,13 @@ export class Terminal {
   ) {
     this.#pty = spawn(file, args, { name: 'xterm-256color', cols: 100, rows: 30, cwd, env })
     this.pid = this.#pty.pid
-    this.#pty.onData((text) => {
-      this.#output += text
-      if (this.#output.length > 2 * KEPT_CHARACTERS) this.#output = this.output
-      onOutput(text)
-    })
+    this.#pty.onData(onOutput)
     this.exited = new Promise((resolve) => {
       this.#pty.onExit(({ exitCode, signal = 0 }) => {
         clearTimeout(this.#killer)
         resolve({ code: exitCode, signal })
       })
     })
-  }
-
-  get output(): string {
-    return this.#output.slice(-KEPT_CHARACTERS)
   }
 
   stop(): void {

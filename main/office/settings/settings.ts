@@ -7,6 +7,9 @@ export const settingsSchema = z.object({
   businessName: z.string().trim().max(100),
   /** How many runs may work at once. */
   maxRuns: z.int().min(1).max(200),
+  /** How many subagents may work at once, and how many levels of them there may be. */
+  maxSubagents: z.int().min(1).max(200),
+  subagentDepth: z.int().min(1).max(10),
   paused: z.boolean(),
   /** How long an approval waits for a signature. */
   approvalDays: z.number().positive().max(365),
@@ -14,7 +17,15 @@ export const settingsSchema = z.object({
 
 export type Settings = z.infer<typeof settingsSchema>
 
-const defaults: Settings = { ownerName: '', businessName: '', maxRuns: 20, paused: false, approvalDays: 7 }
+const defaults: Settings = {
+  ownerName: '',
+  businessName: '',
+  maxRuns: 20,
+  maxSubagents: 20,
+  subagentDepth: 3,
+  paused: false,
+  approvalDays: 7,
+}
 
 /** A small record that a part of the program keeps across restarts. */
 export function recall<T extends object>({ store }: Office, id: string): T | undefined {

@@ -40,14 +40,17 @@ export const migrations: readonly string[] = [
   CREATE TABLE chains (
     id TEXT PRIMARY KEY,
     jobs INTEGER NOT NULL DEFAULT 0, runs INTEGER NOT NULL DEFAULT 0, runningMs INTEGER NOT NULL DEFAULT 0,
-    usd REAL NOT NULL DEFAULT 0, tokens INTEGER NOT NULL DEFAULT 0, tripped TEXT
+    usd REAL NOT NULL DEFAULT 0, tokens INTEGER NOT NULL DEFAULT 0,
+    renewedAfter INTEGER NOT NULL DEFAULT 0, tripped TEXT
   );
+
+  CREATE TABLE breakers (id TEXT PRIMARY KEY, strikes INTEGER NOT NULL, tripped TEXT, hold TEXT, until TEXT);
 
   CREATE TABLE jobs (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL, chain TEXT NOT NULL REFERENCES chains (id), parent TEXT REFERENCES jobs (id),
     sender TEXT NOT NULL, role TEXT NOT NULL, descent JSON TEXT NOT NULL, project TEXT,
-    request JSON TEXT NOT NULL, subject TEXT,
+    request JSON TEXT NOT NULL, subject TEXT, identity TEXT, parentWakeUp INTEGER,
     state TEXT NOT NULL, reason TEXT, report JSON TEXT, rounds JSON TEXT NOT NULL DEFAULT '[]',
     runs INTEGER NOT NULL DEFAULT 0, wakeUps INTEGER NOT NULL DEFAULT 0, failures INTEGER NOT NULL DEFAULT 0,
     needsOwner INTEGER NOT NULL DEFAULT 0,
@@ -58,15 +61,26 @@ export const migrations: readonly string[] = [
   CREATE INDEX jobs_chain ON jobs (chain);
   CREATE INDEX jobs_parent ON jobs (parent) WHERE parent IS NOT NULL;
   CREATE INDEX jobs_ended ON jobs (endedAt) WHERE endedAt IS NOT NULL;
+  CREATE INDEX jobs_goal ON jobs (request ->> 'goal') WHERE endedAt IS NULL;
+  CREATE INDEX jobs_subagents ON jobs (state, seq) WHERE kind = 'subagent';
+  CREATE INDEX jobs_teams ON jobs (subject) WHERE kind = 'subagent';
   CREATE INDEX jobs_need_owner ON jobs (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE tasks (
+    seq INTEGER PRIMARY KEY, team TEXT NOT NULL, id TEXT NOT NULL, text TEXT NOT NULL,
+    "after" JSON TEXT NOT NULL, paths JSON TEXT NOT NULL, holder TEXT REFERENCES jobs (id), result TEXT,
+    UNIQUE (team, id)
+  );
+  CREATE INDEX tasks_held ON tasks (holder) WHERE holder IS NOT NULL AND result IS NULL;
 
   CREATE TABLE letters (
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     kind TEXT NOT NULL, sender TEXT NOT NULL, recipient TEXT NOT NULL, job TEXT REFERENCES jobs (id),
-    body JSON TEXT NOT NULL, identity TEXT UNIQUE,
+    body JSON TEXT NOT NULL, identity TEXT UNIQUE, about TEXT REFERENCES jobs (id),
     state TEXT NOT NULL DEFAULT 'inbox', at TEXT NOT NULL
   );
   CREATE INDEX letters_inbox ON letters (recipient, seq) WHERE state = 'inbox';
+  CREATE INDEX letters_about ON letters (about) WHERE about IS NOT NULL;
   CREATE INDEX letters_kind ON letters (kind, seq);
   CREATE INDEX letters_job ON letters (job);
 

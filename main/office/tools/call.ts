@@ -1,4 +1,5 @@
 import { requestApproval } from '../approvals/proposals.ts'
+import { countCall } from '../breakers/breakers.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
@@ -17,12 +18,17 @@ export type ToolOutcome = { ok: true; result: object & { messages?: Note[] } } |
 export async function callTool(office: Office, run: Run, name: string, given: unknown): Promise<ToolOutcome> {
   try {
     const job = getJob(office, run.job)
-    if (job.state !== 'working' || job.report)
+    if (job.state !== 'working' || job.report || run.ended.signal.aborted)
       throw new Refusal('This job has ended, so its tools are closed. End this run.')
     const call: Call = { office, run, job, role: roleNamed(office, job.role) }
     const tool = toolFor(call, name)
     const input = parseOrRefuse(tool.input, given ?? {}, `The input of ${name}`)
     const asks = (await levelFor(call, tool, input)) === 'approval'
+    if (asks && job.kind === 'subagent') {
+      throw new Refusal(
+        `This use of ${name} needs the owner's approval, which a helper cannot wait for. Say so in your result.`,
+      )
+    }
     const result = asks
       ? await requestApproval(call, { kind: 'tool.call', tool: name, input }, 'It needs your approval for this.')
       : await tool.run(input, call)
@@ -31,13 +37,14 @@ export async function callTool(office: Office, run: Run, name: string, given: un
       ? `Asked for your approval: ${[name, tool.subjects?.(input, call)[0]].join(' ')}`
       : tool.step(input, call)
     addStep(office, run, { kind: 'tool', tool: name, text })
+    countCall(office, run, name, given)
     // Messages ride on tool results, which reaches an agent in mid-run whatever its runtime.
     const messages = getJob(office, run.job).report ? [] : takeNotes(office, run)
     if (getJob(office, run.job).report) office.runs.expectExit(run)
     return { ok: true, result: office.secrets.redact(messages.length > 0 ? { ...result, messages } : result) }
   } catch (thrown) {
     office.closing.throwIfAborted()
-    if (!(thrown instanceof Refusal) && !codeOf(thrown)) console.error(thrown)
+    if (!(thrown instanceof Refusal) && !codeOf(thrown) && !run.ended.signal.aborted) console.error(thrown)
     const error = office.secrets.redact(messageOf(thrown))
     const tool = shorten(name, 60)
     office.store.transaction(() => {
@@ -51,6 +58,7 @@ export async function callTool(office: Office, run: Run, name: string, given: un
         detail,
       })
     })
+    countCall(office, run, tool, given, error)
     return { ok: false, error }
   }
 }

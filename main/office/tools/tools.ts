@@ -1,9 +1,12 @@
 import { proposeTool, review } from '../approvals/tools.ts'
 import type { Connector } from '../connections/connector.ts'
 import { edit, read, search, write } from '../files/tools.ts'
-import { askOwner, feedback, handover, message, report } from '../letters/tools.ts'
+import { handover, withdraw } from '../jobs/handovers.ts'
+import { askOwner, feedback, message, report } from '../letters/tools.ts'
+import { finding } from '../observers/tools.ts'
 import { overviewTools } from '../overview/role/tools.ts'
 import { remember } from '../memory/tools.ts'
+import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
 import { fetchTool } from '../web/tools.ts'
 import type { Tool } from './tool.ts'
 
@@ -16,7 +19,12 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     edit,
     remember,
     fetchTool,
+    delegate,
+    team,
+    nextTaskTool,
     handover,
+    withdraw,
+    finding,
     message,
     feedback,
     askOwner,

@@ -3,9 +3,9 @@ import { ENDS_A_JOB } from '../../office/tools/tool.ts'
 import type { ContentBlockParam, Message, MessageParam } from '@anthropic-ai/sdk/resources/messages'
 import type { EmittedStep } from '../../office/runs/steps.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
-import { doorToken, doorUrl, emit } from '../door.ts'
+import { doorToken, doorUrl, emit, show } from '../door.ts'
 import { failedCall, useTools } from './tools.ts'
-import { DeadEnd } from './trouble.ts'
+import { DeadEnd, troubleOf } from './trouble.ts'
 
 export interface Assignment {
   model: string
@@ -27,7 +27,20 @@ const MOST_PRODS = 2
 /** The SDK backs off between tries and honours retry-after. Past these, the office delays the whole job. */
 const TRIES = 4
 
-export async function work({ model, system, tools, history, prompt, waiting }: Assignment): Promise<void> {
+/** Returns the run's exit code. */
+export async function carryOut(assignment: Assignment): Promise<number> {
+  try {
+    await work(assignment)
+    return 0
+  } catch (error) {
+    const trouble = troubleOf(error)
+    show(`\n${trouble.text}\n`)
+    await emit(trouble)
+    return 1
+  }
+}
+
+async function work({ model, system, tools, history, prompt, waiting }: Assignment): Promise<void> {
   const client = new Anthropic({ baseURL: doorUrl('/'), apiKey: doorToken(), maxRetries: TRIES - 1 })
   const messages = [...history]
   let unsaved = messages.length
@@ -53,7 +66,7 @@ export async function work({ model, system, tools, history, prompt, waiting }: A
       tools: tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
       messages,
     })
-    const answer = await stream.on('text', (text) => process.stdout.write(text)).finalMessage()
+    const answer = await stream.on('text', show).finalMessage()
     const prod = prodAfter(answer)
     // A call that was cut off has half its input, and must not be carried out or kept.
     const content = answer.content.filter((block) =>

@@ -7,6 +7,7 @@ import type { Runtime } from '../../office/runs/runtime.ts'
 import { turnsOf } from '../../office/runs/steps.ts'
 import { modelAccess } from '../../office/settings/model.ts'
 import { definitionsFor } from '../../office/tools/definitions.ts'
+import { guestRun } from '../door.ts'
 import { launchBundle } from '../program.ts'
 import type { Assignment } from './loop.ts'
 
@@ -43,6 +44,9 @@ export function claudeApi(bundle: string): Runtime {
         prompt: wakingPrompt(briefing, history.length > 0),
         waiting: openWaits(office, job.id).length > 0,
       }
+      // The loop has only the office's tools, so a subagent needs no process and no sandbox of its own.
+      if (job.kind === 'subagent')
+        return (guest) => guestRun.run(guest, async () => (await import('./loop.ts')).carryOut(assignment))
       const file = join(scratch, 'assignment.json')
       writeFileSync(file, JSON.stringify(assignment))
       return launchBundle(bundle, file)

@@ -1,14 +1,14 @@
 import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages'
 import { ENDS_A_JOB } from '../../office/tools/tool.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
-import { ToolError, useTool } from '../door.ts'
+import { show, ToolError, useTool } from '../door.ts'
 
 export function failedCall({ id }: ToolUseBlockParam, why: string): ToolResultBlockParam {
   return { type: 'tool_result', tool_use_id: id, content: why, is_error: true }
 }
 
 /**
- * Calls that only read run side by side; one that changes something waits for those before it. The run ends once the
+ * Reads and subagents run side by side; a call that changes something waits for those before it. The run ends once the
  * job has its result or waits for something, which saves asking the model just to hear it say so.
  */
 export async function useTools(
@@ -17,7 +17,7 @@ export async function useTools(
 ): Promise<{ results: ToolResultBlockParam[]; next: 'end' | 'may end' | 'go on' }> {
   let [finished, waits, failed] = [false, false, false]
   const use = async (call: ToolUseBlockParam): Promise<ToolResultBlockParam> => {
-    console.log(`\n→ ${call.name} ${JSON.stringify(call.input).slice(0, 200)}`)
+    show(`\n→ ${call.name} ${JSON.stringify(call.input).slice(0, 200)}\n`)
     const last = ENDS_A_JOB.has(call.name)
     if (last && failed)
       return failedCall(call, 'Not done, because an earlier call in this turn failed. See to that first.')
@@ -28,17 +28,18 @@ export async function useTools(
       return { type: 'tool_result', tool_use_id: call.id, content: JSON.stringify(result) }
     } catch (error) {
       if (!(error instanceof ToolError)) throw error
-      console.log(`  ${error.message}`)
+      show(`  ${error.message}\n`)
       failed = true
       return failedCall(call, error.message)
     }
   }
   const results: Promise<ToolResultBlockParam>[] = []
   for (const call of calls) {
-    const readOnly = tools.find((tool) => tool.name === call.name)?.annotations.readOnlyHint
-    if (!readOnly) await Promise.all(results)
+    const sideBySide =
+      call.name === 'delegate' || tools.find((tool) => tool.name === call.name)?.annotations.readOnlyHint
+    if (!sideBySide) await Promise.all(results)
     results.push(use(call))
-    if (!readOnly) await results.at(-1)
+    if (!sideBySide) await results.at(-1)
   }
   return {
     results: await Promise.all(results),

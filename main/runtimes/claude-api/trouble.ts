@@ -8,9 +8,11 @@ const DEFAULT_DELAY_MS = 60_000
 
 /** A failure in the owner's words, and whether waiting or trying again can help. */
 export function troubleOf(error: unknown): Trouble {
+  // What another try can mend lies with the provider.
   const trouble = (remedy: Trouble['remedy'], text: string): Trouble => ({
     kind: 'trouble',
     remedy,
+    outage: remedy === 'retry',
     text: text.slice(0, 2000),
   })
   if (error instanceof DeadEnd) return trouble('fail', error.message)
