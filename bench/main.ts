@@ -6,6 +6,7 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   dispatch: () => import('./dispatch.ts'),
   idle: () => import('./idle.ts'),
   files: () => import('./files.ts'),
+  checks: () => import('./checks.ts'),
 }
 
 const wanted = process.argv.slice(2)

@@ -31,6 +31,12 @@ async function questionNotices({ api }: Attached): Promise<Notice[]> {
   }))
 }
 
+/** The daily report, until the owner has looked at Today. */
+async function reportNotices({ api }: Attached): Promise<Notice[]> {
+  const report = await api.overview.unseenReport.query()
+  return report ? [{ route: `/today/report-${report.seq}`, title: 'Your daily report', body: report.headline }] : []
+}
+
 /** Linux's notification servers read the body as markup, and agents wrote it. */
 function plain(text: string): string {
   const short = text.slice(0, 200)
@@ -67,11 +73,13 @@ function teller(window: OfficeWindow): (notices: Notice[]) => void {
 export function followDecisions(window: OfficeWindow, showCount: (waiting: number) => void) {
   const tellApprovals = teller(window)
   const tellQuestions = teller(window)
+  const tellReport = teller(window)
 
   async function refresh(office: Attached, tables: string[]): Promise<void> {
     const changed = (table: string) => tables.length === 0 || tables.includes(table)
     if (changed('approvals')) tellApprovals(await approvalNotices(office))
     if (changed('waits')) tellQuestions(await questionNotices(office))
+    if (changed('dailyReports')) tellReport(await reportNotices(office))
     if (!['approvals', 'waits', 'jobs'].some(changed)) return
     const { approvals, questions, problems } = await office.api.office.status.query()
     showCount(approvals + questions + problems)

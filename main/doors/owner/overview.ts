@@ -33,6 +33,10 @@ export const overview = router({
       input.job ? recheck(office, getJob(office, input.job)) : recheckSince(office, periodStart(office)),
     ),
   reports: procedure.input(page).query(({ ctx, input }) => dailyReports(ctx.office, input)),
+  unseenReport: procedure.query(({ ctx: { office } }) => {
+    const [last] = dailyReports(office, { limit: 1 })
+    return last && last.at > (habitsOf(office).lookedAt ?? '') ? last : null
+  }),
   hour: procedure.query(({ ctx }) => habitsOf(ctx.office).hour),
   setHour: procedure
     .input(z.object({ hour: z.int().min(0).max(23) }))

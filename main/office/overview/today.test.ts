@@ -151,6 +151,9 @@ test('after days asleep there is one daily report, rechecked first, in which a t
   })
   expect(reports).toMatchObject([{ headline: 'One job was reported done, but is not.' }])
   expect(reports[0].markdown).toContain('## You decide\n\n- Web: “!\\[x\\](https://a.example)” was reported done')
+  expect(await office.api.overview.unseenReport.query()).toEqual(reports[0])
+  await office.api.overview.looked.mutate()
+  expect(await office.api.overview.unseenReport.query()).toBeNull()
   expect(await commandFor(office.at).json('overview', 'reports')).toHaveLength(1)
 })
 

@@ -21,7 +21,7 @@ const HIDES = /display\s*:\s*none|visibility\s*:\s*hidden/i
 const MAY_HIDE = /(?:opacity|font-size)\s*:\s*0(?![.\d])|(?:left|text-indent)\s*:\s*-\d{4}/i
 const WRITES_TEXT =
   /document\.write|\.(?:innerHTML|innerText|textContent|outerHTML)\s*\+?=|insertAdjacent|\.append\(|\.(?:html|text)\(/
-const APP_ROOTS = /^(?:root|app|__next|__nuxt|___gatsby|svelte)$/
+const APP_ROOTS = new Set<string | undefined>(['root', 'app', '__next', '__nuxt', '___gatsby', 'svelte'])
 const SHORT_PAGE = 300
 
 export interface Page {
@@ -52,9 +52,9 @@ function hiddenSelectors(html: string): Set<string> {
 
 function sightOf(name: string, attributes: Record<string, string>, hiding: Set<string>): Sight {
   const { style = '', id, class: classes } = attributes
-  if (UNSEEN.has(name) || 'hidden' in attributes || HIDES.test(style)) return 'hidden'
+  if (UNSEEN.has(name) || 'hidden' in attributes || (style && HIDES.test(style))) return 'hidden'
   const isDoubtful =
-    MAY_HIDE.test(style) ||
+    (style && MAY_HIDE.test(style)) ||
     (name === 'dialog' && !('open' in attributes)) ||
     (id !== undefined && hiding.has(`#${id}`)) ||
     classes?.split(/\s+/).some((one) => hiding.has(`.${one}`))
@@ -85,11 +85,11 @@ export function readHtml(html: string): Page {
     onopentag(name, attributes) {
       const [outer, own] = [open.at(-1)?.sight ?? 'seen', sightOf(name, attributes, hiding)]
       const sight = outer === 'seen' || own === 'hidden' ? own : outer
-      const isApp = name === 'main' || name === 'app-root' || APP_ROOTS.test(attributes.id ?? '')
+      const isApp = name === 'main' || name === 'app-root' || APP_ROOTS.has(attributes.id)
       open.push({ name, sight, appFrom: isApp ? letters : undefined })
       edge(name, sight)
       const { href, type = '' } = attributes
-      if (name === 'a' && href) links.push((link = { href: URL.parse(href, base)?.href ?? href, text: '' }))
+      if (name === 'a' && href) links.push((link = { href: (base && URL.parse(href, base)?.href) || href, text: '' }))
       if (name === 'base') base ||= href ?? ''
       if (name === 'script' && !type.includes('json')) has.scripts = true
       if (name === 'input' && type === 'password' && sight === 'seen') has.password = true
@@ -107,7 +107,7 @@ export function readHtml(html: string): Page {
       if (inside?.name === 'title' && open.at(-2)?.name !== 'svg') title += text
       if (inside?.name === 'script') scripts += text
       if (inside?.sight === 'hidden') return
-      add(text.replaceAll(/\s+/g, ' '), inside?.sight)
+      add(text.replaceAll(/\s{2,}|[^\S ]/g, ' '), inside?.sight)
       letters += text.trim().length
       if (link) link.text += text
     },

@@ -8,7 +8,7 @@ import { conclude, type Examined } from './expectations.ts'
 import { examinePage, isText, listedIn, plainAddress, readPage, siteOf, whyNotThePage } from './page.ts'
 import type { UrlCheck } from './url.ts'
 
-const AT_ONCE = 16
+export const AT_ONCE = 16
 const MOST_PAGES = 2000
 const NOT_A_PAGE = /\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|js|zip|mp[34]|webm|woff2?|pdf)$|^\/cdn-cgi\//i
 /** Shops and blogs hang these on every page. They do something, and show nothing new. */

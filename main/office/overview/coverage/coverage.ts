@@ -1,6 +1,17 @@
 import type { Covers, Witness } from './covers.ts'
 import { clausesOf, hasAny, type Term } from './terms.ts'
-import { ALL, CHANGING, DEEDS, DETERMINERS, EVERYWHERE, FILES, isAssertion, isKnown, LINKS } from './vocabulary.ts'
+import {
+  ALL,
+  CHANGING,
+  DEEDS,
+  DETERMINERS,
+  EVERYWHERE,
+  FILES,
+  isAssertion,
+  isKnown,
+  isKnownVerb,
+  LINKS,
+} from './vocabulary.ts'
 import { MAILS, NEGATIONS, numberIn, PAGES, PREPOSITIONS, SAYING, SITES, SWAPS, TIMES, WRITING } from './vocabulary.ts'
 import { wordingGap } from './wordings.ts'
 
@@ -155,8 +166,8 @@ function unknownWordGap(reading: Reading): Gap {
       !isSaidOf &&
       !isVerb &&
       length <= LONGEST_NOUN &&
-      // Without one word that it knows, the office cannot tell what a clause says.
-      clause.some(({ word }) => isKnown(word)) &&
+      // Unless the clause has a verb that the office knows, this word may be its verb.
+      (clause.some(({ word }) => isKnownVerb(word)) || (namesPage(clause, at) && isLabel(term.word))) &&
       (!isAboutContent || namesPage(clause, at)) &&
       (isLabel(term.word) || (isAnchored(reading) && !isStranger))
     if (!stands) return uncovered(term)

@@ -61,6 +61,13 @@ export function isKnown(word: string): boolean {
   return KNOWN.has(word)
 }
 
+const VERBS = [words('is are was were has have'), SAYING, CHANGING, SWAPS, NEGATIONS, ...DEEDS.map(([deeds]) => deeds)]
+const NO_VERBS = words('no not never none nowhere without wording sentence phrase words text line up out online')
+
+export function isKnownVerb(word: string): boolean {
+  return VERBS.some((verbs) => verbs.has(word)) && !NO_VERBS.has(word)
+}
+
 const NUMBERS = [
   ...words(`zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
   seventeen eighteen nineteen twenty`),
