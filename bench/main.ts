@@ -7,6 +7,7 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   idle: () => import('./idle.ts'),
   files: () => import('./files.ts'),
   checks: () => import('./checks.ts'),
+  gate: () => import('./gate.ts'),
 }
 
 const wanted = process.argv.slice(2)

@@ -30,6 +30,8 @@ async function client(folder) {
   return {
     api,
     url,
+    /** Left open, the client finds the office again after a restart. */
+    close: () => attached.close(),
     /** Hires from the text of a personnel file. */
     async hire(text) {
       const { imported, skipped } = await api.roles.import.mutate({

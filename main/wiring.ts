@@ -5,6 +5,9 @@ import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import { email } from './connectors/email/email.ts'
 import { folder } from './connectors/folder.ts'
+import { git } from './connectors/git/git.ts'
+import { http } from './connectors/http/http.ts'
+import { mcp } from './connectors/mcp/mcp.ts'
 import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
 import { openOwnerDoor } from './doors/owner/door.ts'
@@ -45,7 +48,7 @@ export async function serveOffice(
   const agents = parts.adopt(createServer(), shut)
   const opened = openOffice(path, {
     runtimes: [claudeApi(bundle('agent')), command, script(bundle('script'))],
-    connectors: [email, folder],
+    connectors: [email, folder, git, http, mcp],
     sandbox: osSandbox(env, seccompHelper),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],

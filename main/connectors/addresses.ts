@@ -1,4 +1,8 @@
 import { z } from 'zod'
+import { realPathOf } from '../office/files/access.ts'
+import { isWithin } from '../office/folder.ts'
+import type { Office } from '../office/office.ts'
+import { Refusal } from '../office/refusal.ts'
 
 /** Only on this machine may a secret travel without TLS. */
 export function isLoopback({ hostname }: URL): boolean {
@@ -8,6 +12,16 @@ export function isLoopback({ hostname }: URL): boolean {
 /** The host as a socket wants it. */
 export function hostOf({ hostname }: URL): string {
   return hostname.replace(/^\[|\]$/g, '')
+}
+
+/** The real path of a folder that a connection may have. */
+export function outsideOffice({ folder }: Office, path: string): string {
+  const real = realPathOf(path)
+  if ([folder.roles, folder.projects, folder.vault].some((place) => isWithin(place, real) || isWithin(real, place)))
+    throw new Refusal(
+      `${path} overlaps the office's own folders, where roles write without your signature. Choose another.`,
+    )
+  return real
 }
 
 export function isSafeWebAddress(text: string): boolean {

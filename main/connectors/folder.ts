@@ -23,6 +23,7 @@ import { isWithin } from '../office/folder.ts'
 import type { Office } from '../office/office.ts'
 import { messageOf, Refusal } from '../office/refusal.ts'
 import { listSome, plural } from '../office/wording.ts'
+import { outsideOffice } from './addresses.ts'
 
 const settingsSchema = z.strictObject({
   path: z
@@ -118,13 +119,8 @@ export const folder = defineConnector<Settings>({
   kind: 'folder',
   title: 'Folder',
   settings: settingsSchema,
-  admit({ path }, { folder: own }) {
-    const real = realPathOf(path)
-    if ([own.roles, own.projects, own.vault].some((place) => isWithin(place, real) || isWithin(real, place))) {
-      throw new Refusal(
-        `${path} overlaps the office's own folders, where roles write without your signature. Choose another.`,
-      )
-    }
+  admit({ path }, office) {
+    const real = outsideOffice(office, path)
     mkdirSync(real, { recursive: true })
     return { path: real }
   },

@@ -19,9 +19,9 @@ export const connections = router({
     .input(wanted.extend({ name: id, secret: z.string().max(20_000).optional() }))
     .mutation(({ ctx, input }) => saveConnection(ctx.office, input)),
   /** Fails with the cause if it does not work. */
-  test: procedure
-    .input(byName)
-    .mutation(({ ctx, input }) => useConnection(ctx.office, input.name, (connector, access) => connector.test(access))),
+  test: procedure.input(byName).mutation(async ({ ctx, input }) => {
+    await useConnection(ctx.office, input.name, (connector, access) => connector.test(access))
+  }),
   remove: procedure.input(byName).mutation(({ ctx, input }) => removeConnection(ctx.office, input.name)),
   /** A list that is left out sets no limit. */
   grant: procedure

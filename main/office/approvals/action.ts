@@ -45,7 +45,7 @@ export interface Warning {
 }
 
 /** A failure that is certain: nothing went out. Any other error from `send` leaves the outcome unknown. */
-export class NotSent extends Error {}
+export class NotSent extends Refusal {}
 
 export interface Sending<Settings> extends Actor, Access<Settings> {
   approval: string

@@ -82,10 +82,12 @@ export interface Connector<Settings = unknown> {
   /** What a role needs to know of it, in a few words. */
   describe?(settings: Settings): string
   /** Tries the connection without sending anything, and throws the cause if it fails. */
-  test(access: Access<Settings>): Promise<void>
+  test(access: Access<Settings>): Promise<unknown>
   /** For a service that the owner signs in to in a browser. `begin` gives the address to open. */
   signIn?: { needed(settings: Settings): boolean; begin(access: Access<Settings>): Promise<string> }
   remoteTools?(access: Access<Settings>): Promise<RemoteTool[]>
+  /** Whether a repository has the commit, on this branch or on any. */
+  hasCommit?(access: Access<Settings>, commit: string, branch: string | undefined): Promise<boolean>
   inbox?: Inbox<Settings>
   actions: ActionKind[]
   tools?: Tool[]

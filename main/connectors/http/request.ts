@@ -1,0 +1,85 @@
+import http from 'node:http'
+import https from 'node:https'
+import { NotSent } from '../../office/approvals/action.ts'
+import type { Access } from '../../office/connections/connector.ts'
+import { messageOf } from '../../office/refusal.ts'
+import type { Settings } from './settings.ts'
+
+const TIME_LIMIT_MS = 60_000
+const LARGEST_ANSWER = 5 << 20
+
+export interface Answer {
+  status: number
+  /** Cut short past 5 MB. */
+  text: string
+}
+
+interface Outgoing {
+  method: string
+  url: URL
+  body?: unknown
+  idempotencyKey?: string
+}
+
+function credentials({ settings: { header, user }, secret }: Access<Settings>): Record<string, string> {
+  if (!secret) return {}
+  if (header) return { [header]: secret }
+  return { authorization: user ? `Basic ${Buffer.from(`${user}:${secret}`).toString('base64')}` : `Bearer ${secret}` }
+}
+
+/** Nested values are named `a[b][0]`, as form APIs expect. */
+function formFields(value: unknown, name = ''): [string, string][] {
+  if (!value || typeof value !== 'object') return [[name, typeof value === 'string' ? value : JSON.stringify(value)]]
+  return Object.entries(value).flatMap(([key, inner]) => formFields(inner, name ? `${name}[${key}]` : key))
+}
+
+function encode(body: unknown, form: boolean): string {
+  if (typeof body === 'string') return body
+  return form ? new URLSearchParams(formFields(body)).toString() : JSON.stringify(body)
+}
+
+/**
+ * One request on a line of its own, which is never repeated or redirected. Until the line is open a failure is
+ * certain, which could not be said of a line kept from before.
+ */
+export function request(access: Access<Settings>, { method, url, body, idempotencyKey }: Outgoing): Promise<Answer> {
+  const secure = url.protocol === 'https:'
+  const form = access.settings.encoding === 'form'
+  const bytes = body === undefined ? undefined : Buffer.from(encode(body, form))
+  const headers = {
+    accept: 'application/json, */*',
+    'user-agent': 'Countersign',
+    ...(bytes && {
+      'content-type': form ? 'application/x-www-form-urlencoded' : 'application/json',
+      'content-length': bytes.length,
+    }),
+    ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+    ...credentials(access),
+  }
+  const signal = AbortSignal.any([access.office.closing, AbortSignal.timeout(TIME_LIMIT_MS)])
+  let open = false
+  return new Promise<Answer>((resolve, reject) => {
+    ;(secure ? https : http)
+      .request(url, { method, headers, signal, agent: false }, (response) => {
+        const chunks: Buffer[] = []
+        let size = 0
+        response
+          .on(
+            'data',
+            (chunk: Buffer) => (chunks.push(chunk), (size += chunk.length) > LARGEST_ANSWER && response.destroy()),
+          )
+          // The status says what became of the request, even if the rest of the answer is lost.
+          .on('error', () => {})
+          .on('close', () => {
+            const text = Buffer.concat(chunks).toString() + (response.complete ? '' : '\n[The answer was cut short.]')
+            resolve({ status: response.statusCode ?? 0, text })
+          })
+      })
+      .on('socket', (socket) => socket.once(secure ? 'secureConnect' : 'connect', () => (open = true)))
+      .on('error', reject)
+      .end(bytes)
+  }).catch((error: unknown) => {
+    if (!open) throw new NotSent(`${url.host} cannot be reached (${messageOf(error)}).`)
+    throw new Error(`The request went out, but ${url.host} did not answer (${messageOf(error)}).`, { cause: error })
+  })
+}

@@ -1,0 +1,18 @@
+import type { z } from 'zod'
+
+const LARGEST = 1 << 20
+const DEEPEST = 32
+
+function isShallow(value: unknown, room: number): boolean {
+  return (
+    !value || typeof value !== 'object' || (room > 0 && Object.values(value).every((one) => isShallow(one, room - 1)))
+  )
+}
+
+/** For free-form JSON in an action, all of which the owner must be able to read. */
+export function withinSize<Schema extends z.ZodType>(schema: Schema): Schema {
+  return schema.refine(
+    (value) => isShallow(value, DEEPEST) && (JSON.stringify(value) ?? '').length <= LARGEST,
+    `must be at most ${LARGEST >> 20} MB, and ${DEEPEST} levels deep`,
+  )
+}
