@@ -19,6 +19,8 @@ files:
   - '!node_modules/better-sqlite3/prebuilds/!(${platform}-*)'
   - '!node_modules/node-pty/prebuilds/!(${platform}-*)'
   - '!node_modules/onnxruntime-node/bin/*/!(${platform})/**'
+  - '!node_modules/onnxruntime-node/bin/*/!(${platform})'
+  - '!node_modules/onnxruntime-node/bin/*/*/!(${arch})'
 # Only the shell lives in the archive. The office is a plain Node program whose files other programs read.
 asarUnpack:
   - package.json

@@ -1,5 +1,5 @@
 // Builds dist/: the programs that run on Node, then the screens. `--no-screens` leaves the screens as they are.
-import { cpSync, existsSync, rmSync } from 'node:fs'
+import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'rolldown'
 
@@ -39,7 +39,7 @@ for (const input of ['main/desktop/main.ts', 'preload/preload.ts']) {
   })
 }
 
-if (!process.argv.includes('--no-screens') && existsSync(join(root, 'renderer/index.html'))) {
+if (!process.argv.includes('--no-screens')) {
   const vite = await import('vite')
   await vite.build({ configFile: join(root, 'vite.config.ts'), root: join(root, 'renderer'), logLevel: 'warn' })
 }

@@ -59,6 +59,8 @@ if (process.platform !== 'darwin') app.on('session-created', (session) => sessio
 // Electron allows one instance for each of these folders, so this makes it one for each office.
 const officeId = createHash('sha256').update(folder).digest('hex').slice(0, 12)
 app.setPath('userData', join(app.getPath('appData'), 'countersign', 'windows', officeId))
+// For the office and its agents, which start sooner with it.
+process.env.NODE_COMPILE_CACHE ??= join(app.getPath('userData'), 'compiled')
 
 if (app.requestSingleInstanceLock()) {
   app.on('second-instance', () => show())

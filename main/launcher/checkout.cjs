@@ -37,8 +37,6 @@ function whenChanged(stamp, inputs, work) {
 function prepareCheckout() {
   whenChanged('node_modules/.installed', manifests, () => {
     console.error('Installing what Countersign is built from.')
-    // Its script only fetches CUDA files, and an npm that ignores `allowScripts` drops the package when that fails.
-    process.env.ONNXRUNTIME_NODE_INSTALL ??= 'skip'
     const installed = npm(['install', '--prefix=.', '--no-save', '--include=dev', '--no-audit', '--no-fund'], root)
     if (!installed) giveUp('The installation failed, for the reason above.')
   })

@@ -16,6 +16,7 @@ function step(program, args, cwd) {
  * @param {string} cwd
  */
 function npm(args, cwd) {
+  // No package needs its install script: the native ones come prebuilt, and onnxruntime's only adds CUDA files.
   // Inside `npm install --global` or `npm pack --dry-run --json`, those flags reach us through the environment.
   const all = [...args, '--global=false', '--dry-run=false', '--json=false', '--loglevel=error', '--ignore-scripts']
   const caller = process.env.npm_execpath
