@@ -37,12 +37,7 @@ export function ApprovalCard({ id, next }: { id: string; next: string | undefine
         <div className="mt-6 grid grid-cols-1 items-start gap-7 @3xl:grid-cols-[minmax(0,1fr)_14.5rem]">
           <div className="grid grid-cols-1 gap-3">
             <Outcome approval={approval} />
-            {approval.warnings.map(({ text }) => (
-              <Notice key={text} tone="warn">
-                {text}
-              </Notice>
-            ))}
-            <Preview preview={preview} />
+            <Preview preview={preview} warnings={approval.warnings} />
             <Signatures approval={approval} />
           </div>
           <Background approval={approval} />

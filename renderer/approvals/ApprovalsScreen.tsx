@@ -78,8 +78,8 @@ function row({ action, title, roleTitle, state, expiresAt, endedAt, proposedAt, 
               : capital(moment(endedAt ?? proposedAt))}
           </span>
           {state !== 'waiting' && <Badge bare status={approvalStates[state]} />}
-          {state === 'waiting' && warnings.length > 0 && (
-            <Badge bare status={{ tone: 'warn', icon: TriangleAlert, word: 'Look twice' }} />
+          {state === 'waiting' && warnings[0] && (
+            <Badge bare status={{ tone: 'warn', icon: TriangleAlert, word: warnings[0].label }} />
           )}
         </p>
       </div>

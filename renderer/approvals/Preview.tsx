@@ -5,6 +5,7 @@ import { client } from '../office/api.ts'
 import type { ApprovalDetail } from '../office/views.ts'
 
 import { fileSize, saveBase64 } from '../ui/files.ts'
+import { Notice } from '../ui/Notice.tsx'
 import { moment } from '../ui/time.ts'
 import { capital } from '../ui/words.ts'
 import { Changes } from './Changes.tsx'
@@ -14,10 +15,14 @@ export type Email = Shown<'email'>
 type Frozen = Email['attachments'][number]
 
 /** Plain text throughout, never Markdown: what is shown is what is sent. */
-export function Preview({ preview }: { preview: Shown }) {
+export function Preview({ preview, warnings }: Pick<ApprovalDetail, 'preview' | 'warnings'>) {
+  const aboutRecipients = warnings.filter(
+    ({ kind }) => preview.kind === 'email' && (kind === 'new-recipient' || kind === 'look-alike'),
+  )
   return (
     <article className="sheet grid grid-cols-1 gap-5 p-8">
-      {preview.kind === 'email' && <EmailPreview email={preview} />}
+      {warn(warnings.filter((one) => !aboutRecipients.includes(one)))}
+      {preview.kind === 'email' && <EmailPreview email={preview} warnings={aboutRecipients} />}
       {'destination' in preview && <Lines lines={[['Goes to', preview.destination]]} />}
       {preview.kind === 'files' && <Changes files={preview.files} beside={(file) => <SaveCopy file={file} />} />}
       {preview.kind === 'commits' && <CommitsPreview {...preview} />}
@@ -30,6 +35,14 @@ export function Preview({ preview }: { preview: Shown }) {
       {preview.kind === 'fields' && <Lines lines={preview.fields.map(({ label, value }) => [capital(label), value])} />}
     </article>
   )
+}
+
+function warn(warnings: ApprovalDetail['warnings']) {
+  return warnings.map(({ text }) => (
+    <Notice key={text} tone="warn">
+      {text}
+    </Notice>
+  ))
 }
 
 function Lines({ lines }: { lines: [name: string, value: ReactNode][] }) {
@@ -45,7 +58,7 @@ function Lines({ lines }: { lines: [name: string, value: ReactNode][] }) {
   )
 }
 
-function EmailPreview({ email }: { email: Email }) {
+function EmailPreview({ email, warnings }: { email: Email; warnings: ApprovalDetail['warnings'] }) {
   const recipients = Object.entries({ To: email.to, Cc: email.cc, Bcc: email.bcc }).filter(
     ([, some]) => some.length > 0,
   )
@@ -54,7 +67,13 @@ function EmailPreview({ email }: { email: Email }) {
       <Lines
         lines={[
           ['From', email.from],
-          ...recipients.map(([name, some]): [string, string] => [name, some.join('\n')]),
+          ...recipients.map(([name, some], n): [string, ReactNode] => [
+            name,
+            <div key={name} className="grid grid-cols-1 gap-1.5">
+              {some.join('\n')}
+              {n === recipients.length - 1 && warn(warnings)}
+            </div>,
+          ]),
           [
             'Subject',
             <b key="subject" className="font-medium">

@@ -41,18 +41,21 @@ function Row({ verdict, children }: { verdict: Claim['verdict']; children: React
   )
 }
 
+/** The office's summary, without the list of places that the table under it gives too. */
+function headline(summary: string, problems: Source[]) {
+  const [, opening, share] = /^([^:]*?(\d+ of [^:]+)): /.exec(summary) ?? []
+  const [first, second] = problems
+  if (!first || !opening) return summary
+  if (problems.some(({ outcome, note }) => outcome !== 'failed' || note !== first.note)) return opening
+  return `${share} ${second ? 'disagree: each' : 'disagrees: it'} ${first.note}`
+}
+
 function Evidence({ claim, who }: { claim: Claim; who: string }) {
   const { statement, summary, sources } = claim.details
   const problems = sources.filter((source) => source.outcome !== 'passed')
-  const [note, ...otherNotes] = new Set(problems.map((source) => source.note))
-  // After its count, such a summary lists the same places as the table does.
-  const counted = problems.length > 0 && /^([^:]* \d[\d,]* of [^:]*): /.exec(summary)?.[1]
-  const shared =
-    otherNotes.length === 0 && claim.verdict === 'contradicted' && `: ${problems.length > 1 ? 'each' : 'it'} ${note}`
-  const found = counted ? counted + (shared || '') : summary
   return (
     <>
-      <p className={claim.verdict === 'contradicted' ? 'font-semibold' : ''}>{found}</p>
+      <p className={claim.verdict === 'contradicted' ? 'font-semibold' : ''}>{headline(summary, problems)}</p>
       <p className="text-small text-ink-3">
         {claim.sentence && (
           <>

@@ -32,7 +32,7 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
       <span title={line} className="h-4.5 truncate text-small text-ink-2">
         {line}
       </span>
-      <span className="mt-1 flex">
+      <span className={`mt-1 flex ${role.status === 'idle' && !over ? '*:font-normal *:text-ink-3' : ''}`}>
         <Badge status={status} bare={over || role.status !== 'waiting-for-owner'} />
       </span>
     </a>

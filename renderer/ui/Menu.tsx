@@ -1,6 +1,6 @@
 import type { LucideIcon } from 'lucide-react'
 import { DropdownMenu } from 'radix-ui'
-import type { ReactElement } from 'react'
+import { type ReactElement, useRef } from 'react'
 
 /** `children` is the button that opens it. Typing the start of an item's name moves to it. */
 export function Menu(props: {
@@ -9,12 +9,18 @@ export function Menu(props: {
   onOpenChange?: (open: boolean) => void
   children: ReactElement
 }) {
+  // Carried out once the menu has let go of the focus, so that a dialog which it opens can take it.
+  const chosen = useRef<() => void>(undefined)
   return (
     <DropdownMenu.Root open={props.open} onOpenChange={props.onOpenChange}>
       <DropdownMenu.Trigger asChild>{props.children}</DropdownMenu.Trigger>
       <DropdownMenu.Portal>
         <DropdownMenu.Content
           align="start"
+          onCloseAutoFocus={() => {
+            chosen.current?.()
+            chosen.current = undefined
+          }}
           sideOffset={4}
           collisionPadding={16}
           className="z-40 max-h-(--radix-dropdown-menu-content-available-height) min-w-48 animate-appear overflow-y-auto rounded-card border border-edge bg-card p-1 shadow-lift outline-none"
@@ -22,7 +28,7 @@ export function Menu(props: {
           {props.items.map(({ key, name, icon: Icon, choose }) => (
             <DropdownMenu.Item
               key={key}
-              onSelect={choose}
+              onSelect={() => (chosen.current = choose)}
               className="flex h-8 cursor-pointer items-center gap-2 rounded-md px-2.5 outline-none data-highlighted:bg-accent-soft data-highlighted:text-accent"
             >
               {Icon && <Icon />}

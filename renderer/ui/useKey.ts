@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent } from 'react'
+import { useEffectEvent, useLayoutEffect } from 'react'
 
 /**
  * Binds a letter, or `Ctrl Enter`, while `act` is given. Letters are off while typing, nothing reaches the screen
@@ -14,7 +14,8 @@ export function useKey(key: string, act: (() => void) | false | undefined) {
     event.preventDefault()
     act()
   })
-  useEffect(() => {
+  // Bound before the paint. An R that was missed would turn the Ctrl Enter that confirms it into a signature.
+  useLayoutEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event)
     addEventListener('keydown', listener)
     return () => removeEventListener('keydown', listener)
