@@ -4,7 +4,9 @@ import { useState } from 'react'
 import { client, inForm, type Outputs } from '../office/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
-import { TextField } from '../ui/Form.tsx'
+import { ChoiceField, TextField } from '../ui/Form.tsx'
+import { OutsideLink } from '../ui/OutsideLink.tsx'
+import { capital } from '../ui/words.ts'
 
 export type Kind = Outputs['connections']['kinds'][number]
 export type Connection = Outputs['connections']['list'][number]
@@ -20,6 +22,7 @@ export function ConnectionDialog(props: {
   const [name, setName] = useState(connection?.name ?? (taken.includes(kind.kind) ? '' : kind.kind))
   const [settings, setSettings] = useState(connection?.settings ?? {})
   const [secret, setSecret] = useState('')
+  const [preset, setPreset] = useState<Kind['presets'][number]>()
   const save = useMutation({
     ...inForm,
     mutationFn() {
@@ -35,28 +38,71 @@ export function ConnectionDialog(props: {
     },
     onSuccess: onClose,
   })
+  function choosePreset(id: string) {
+    const chosen = kind.presets.find((one) => one.id === id)
+    const typed = Object.entries(settings).filter(([key]) => !preset?.settings[key])
+    setSettings({ ...Object.fromEntries(typed), ...chosen?.settings })
+    setPreset(chosen)
+  }
+  // A refusal names a field by its key, which the owner has never seen.
+  const error = save.error && {
+    message: kind.fields.reduce(
+      (text, field) => text.replace(` ${field.name}: `, ` ${field.title}: `),
+      save.error.message,
+    ),
+  }
   const { desktop } = window
   return (
     <FormDialog
-      title={connection ? `Change ${name}` : `Add ${kind.title.toLowerCase()}`}
+      title={connection ? `Change ${name}` : `${kind.title}: a new connection`}
       action={connection ? 'Save the connection' : 'Add the connection'}
-      request={save}
+      request={{ isPending: save.isPending, error }}
       submit={() => save.mutate()}
       onClose={onClose}
     >
       {!connection && (
         <TextField required label="Name" hint="What you and your roles call it." value={name} onValue={setName} />
       )}
-      {kind.fields.map((field) => (
-        <TextField
-          key={field.name}
-          label={field.title}
-          hint={field.hint}
-          required={field.required}
-          value={settings[field.name] ?? ''}
-          onValue={(value) => setSettings({ ...settings, [field.name]: value })}
-        />
-      ))}
+      {!connection && kind.presets.length > 0 && (
+        <ChoiceField
+          label="Provider"
+          hint={
+            preset && (
+              <>
+                {preset.help} {preset.link && <OutsideLink href={preset.link}>Open that page</OutsideLink>}
+              </>
+            )
+          }
+          value={preset?.id ?? ''}
+          onValue={choosePreset}
+        >
+          <option value="">Another one</option>
+          {kind.presets.map(({ id, title }) => (
+            <option key={id} value={id}>
+              {title}
+            </option>
+          ))}
+        </ChoiceField>
+      )}
+      {kind.fields.map(({ name: key, title, hint, required, choices }) => {
+        const field = {
+          label: title,
+          hint,
+          value: settings[key] ?? '',
+          onValue: (value: string) => setSettings({ ...settings, [key]: value }),
+        }
+        return choices ? (
+          <ChoiceField key={key} {...field}>
+            {Object.entries(choices).map(([value, word]) => (
+              <option key={value} value={value}>
+                {word}
+              </option>
+            ))}
+          </ChoiceField>
+        ) : (
+          <TextField key={key} required={required} {...field} />
+        )
+      })}
       {desktop && kind.kind === 'folder' && (
         <Button
           icon={FolderOpen}
@@ -69,7 +115,7 @@ export function ConnectionDialog(props: {
       {kind.takesSecret && (
         <TextField
           type="password"
-          label="Password"
+          label={capital(kind.secretTitle ?? 'password')}
           hint={
             connection
               ? 'Leave it empty to keep the one that you gave.'

@@ -1,35 +1,45 @@
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
-import { Folder, type LucideIcon, Mail, Plug, Plus } from 'lucide-react'
+import { Folder, GitBranch, Globe, type LucideIcon, Mail, Plug, Plus } from 'lucide-react'
 import { useState } from 'react'
 import { api, inForm } from '../office/api.ts'
 import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { PageHeading } from '../ui/Headings.tsx'
+import { Menu } from '../ui/Menu.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { Tile } from '../ui/Tile.tsx'
 import { type Connection, ConnectionDialog, type Kind } from './ConnectionDialog.tsx'
 
-const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder }
+const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder, git: GitBranch, http: Globe }
 
 export function ConnectionsScreen() {
   const kinds = useSuspenseQuery(api.connections.kinds.queryOptions()).data
   const connections = useSuspenseQuery(api.connections.list.queryOptions()).data
   const [adding, setAdding] = useState<Kind>()
-  const addButtons = kinds.map((kind) => (
-    <Button key={kind.kind} icon={Plus} onClick={() => setAdding(kind)}>
-      Add {kind.title.toLowerCase()}
-    </Button>
-  ))
+  const add = (
+    <Menu
+      items={kinds.map((kind) => ({
+        key: kind.kind,
+        name: kind.title,
+        icon: icons[kind.kind] ?? Plug,
+        choose: () => setAdding(kind),
+      }))}
+    >
+      <Button icon={Plus} tone={connections.length > 0 ? 'plain' : 'filled'}>
+        Add a connection
+      </Button>
+    </Menu>
+  )
   return (
     <Scroller label="Connections" className="flex flex-col px-10 pt-6.5 pb-10">
       <div className="max-w-3xl">
         <PageHeading
           title="Connections"
-          about="The ways out of the office. Roles never see a password, and need your signature each time."
+          about="The ways out of the office. Roles never see a password, and send nothing unsigned."
         >
-          {connections.length > 0 && addButtons}
+          {connections.length > 0 && add}
         </PageHeading>
       </div>
       {connections.length > 0 ? (
@@ -43,7 +53,7 @@ export function ConnectionsScreen() {
           ))}
         </ul>
       ) : (
-        <Empty icon={Plug} title="Nothing is connected" action={addButtons}>
+        <Empty icon={Plug} title="Nothing is connected" action={add}>
           Add your email so that roles can propose messages, or a folder so that they can propose to publish files.
         </Empty>
       )}

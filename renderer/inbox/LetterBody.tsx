@@ -54,7 +54,9 @@ export function LetterBody({ letter, job }: { letter: Letter; job: Job | undefin
           {links('Context links', body.context)}
           {prose(
             'Done when',
-            body.checks?.length ? `The office has run ${count(body.checks.length, 'check')} of its own.` : undefined,
+            body.checks?.length
+              ? `${count(body.checks.length, 'check')}, which the office runs on the result.`
+              : undefined,
           )}
           {points('Open points', body.openPoints)}
           {points('Risks', body.risks)}
