@@ -11,6 +11,7 @@ import { mcp } from './connectors/mcp/mcp.ts'
 import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
 import { openOwnerDoor } from './doors/owner/door.ts'
+import { WebhookDoor } from './doors/webhook/door.ts'
 import { keyFromFile } from './office/connections/secrets.ts'
 import type { Office } from './office/office.ts'
 import { openOffice } from './office/open.ts'
@@ -64,9 +65,16 @@ export async function serveOffice(
   parts.defer(() => sample.close())
   await sample.resume()
 
+  const webhooks = parts.adopt(new WebhookDoor(office), (one) => one.close())
+
   const stopping = Promise.withResolvers<void>()
   const stop = (): Promise<void> => (stopping.resolve(), stopped)
-  const host = { stop, openSample: (runtime?: string) => sample.furnish(runtime), sampleSite: () => sample.site }
+  const host = {
+    stop,
+    openSample: (runtime?: string) => sample.furnish(runtime),
+    sampleSite: () => sample.site,
+    webhookAddress: () => webhooks.address(),
+  }
   const door = await openOwnerDoor(office, host, screens, port)
   const address = { port: door.port, token: door.token }
   writeFileSync(`${office.folder.door}.new`, JSON.stringify({ pid: process.pid, ...address }), { mode: 0o600 })

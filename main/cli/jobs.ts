@@ -1,22 +1,7 @@
 import type { Command } from 'commander'
-import { existsSync, readFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
 import type { JobView } from '../office/jobs/views.ts'
-import type { Check } from '../office/overview/checks/checks.ts'
 import { addChangeCommands } from './changes.ts'
-import { collect, everyPage, parseJson, parseNumber, table, withOffice } from './command.ts'
-
-interface BriefOptions {
-  goal?: string
-  file?: string
-  check?: Check[]
-  key?: string
-  format?: string
-  limits?: string
-  project?: string
-  budgetUsd?: number
-  context?: string[]
-}
+import { everyPage, table, withOffice } from './command.ts'
 
 function describe(job: JobView): string {
   const claims = job.claims.map(
@@ -32,36 +17,6 @@ function describe(job: JobView): string {
 }
 
 export function addJobCommands(program: Command): void {
-  program
-    .command('brief <role>')
-    .description('start a job')
-    .option('--goal <text>', 'what is to be done')
-    .option('--file <letter.md>', 'a brief in Markdown')
-    .option('--format <text>', 'the form that the result should take')
-    .option('--limits <text>', 'what not to do')
-    .option('--project <name>', 'the project to work in')
-    .option('--paths <path...>', 'the only parts of the project that it may change')
-    .option('--context <link>', 'a path or an address that the job may read (repeatable)', collect(String))
-    .option('--check <json>', 'a "done when" check (repeatable)', collect(parseJson))
-    .option('--budget-usd <dollars>', 'the most that the whole job may spend', parseNumber)
-    .option('--key <key>', 'the same key never starts a second job')
-    .hook('preAction', (command) => {
-      const { goal, file } = command.opts<BriefOptions>()
-      if (goal === undefined && file === undefined) command.error('error: a brief needs --goal or --file')
-    })
-    .action(
-      withOffice<BriefOptions>(async (api, { args: [role = ''], options }) => {
-        const { file, key, check = [], context = [], office: _, json: __, ...given } = options
-        const written = file ? await api.drafts.read.mutate({ text: readFileSync(file, 'utf8') }) : { goal: '' }
-        const near = (folder: string) => (link: string) =>
-          existsSync(resolve(folder, link)) ? resolve(folder, link) : link
-        const links = [...(written.context ?? []).map(near(dirname(file ?? '.'))), ...context.map(near('.'))]
-        const brief = { ...written, ...given, context: links, checks: [...(written.checks ?? []), ...check] }
-        const started = await api.jobs.brief.mutate({ role, brief, key })
-        return { json: started, text: `Briefed ${role}: ${started.job}` }
-      }),
-    )
-
   const job = program.command('job').description('list, show, stop and send back jobs')
   addChangeCommands(job)
   job
@@ -106,6 +61,16 @@ export function addJobCommands(program: Command): void {
       withOffice<{ note: string }>(async (api, { args: [id = ''], options: { note } }) => {
         await api.jobs.return.mutate({ id, note })
         return { json: await api.jobs.get.query({ id }), text: 'Sent back.' }
+      }),
+    )
+
+  job
+    .command('reassign <id> <role>')
+    .description('give a job to another role')
+    .action(
+      withOffice(async (api, { args: [id = '', to = ''] }) => {
+        await api.jobs.reassign.mutate({ id, to })
+        return { json: await api.jobs.get.query({ id }), text: `${to} holds it now.` }
       }),
     )
 

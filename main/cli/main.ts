@@ -1,6 +1,8 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { addApprovalCommands } from './approvals.ts'
+import { addBreakerCommands } from './breakers.ts'
+import { addBriefCommand } from './brief.ts'
 import { addBudgetCommand } from './budgets.ts'
 import { addBackupCommands } from './backup.ts'
 import { action, fail } from './command.ts'
@@ -12,6 +14,7 @@ import { addOverviewCommands } from './overview.ts'
 import { addProjectCommands } from './projects.ts'
 import { addRoleCommands } from './roles.ts'
 import { addToolCommand } from './tool.ts'
+import { addTriggerCommands } from './triggers.ts'
 
 const program = new Command('countersign')
   .description('An office of AI employees. Nothing leaves without your signature, and done means checked.')
@@ -25,7 +28,10 @@ addOfficeCommands(program)
 addBackupCommands(program)
 addRoleCommands(program)
 addProjectCommands(program)
+addBriefCommand(program)
 addJobCommands(program)
+addTriggerCommands(program)
+addBreakerCommands(program)
 addConnectionCommands(program)
 addApprovalCommands(program)
 addOverviewCommands(program)

@@ -97,6 +97,8 @@ export function addOfficeCommands(program: Command): void {
     .command('settings')
     .description('show or change the settings')
     .option('--max-runs <number>', 'how many runs may work at once', parseNumber)
+    .option('--max-subagents <number>', 'how many helpers may work at once', parseNumber)
+    .option('--subagent-depth <number>', 'how many levels of helpers there may be', parseNumber)
     .option('--owner-name <name>')
     .option('--business-name <name>')
     .action(

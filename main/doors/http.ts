@@ -31,7 +31,7 @@ export class HttpError extends Error {
   }
 }
 
-export async function readJson(request: IncomingMessage, mostBytes: number): Promise<unknown> {
+export async function readBody(request: IncomingMessage, mostBytes: number): Promise<Buffer> {
   const chunks: Buffer[] = []
   let size = 0
   for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
@@ -39,8 +39,13 @@ export async function readJson(request: IncomingMessage, mostBytes: number): Pro
       throw new HttpError(413, `The request is larger than ${mostBytes >> 20} MB, which is the limit.`)
     chunks.push(chunk)
   }
+  return Buffer.concat(chunks)
+}
+
+export async function readJson(request: IncomingMessage, mostBytes: number): Promise<unknown> {
+  const body = await readBody(request, mostBytes)
   try {
-    return JSON.parse(Buffer.concat(chunks).toString())
+    return JSON.parse(body.toString())
   } catch {
     throw new HttpError(400, 'The request is not valid JSON.')
   }

@@ -23,6 +23,7 @@ import { changeSettings, keep, recall } from './settings/settings.ts'
 import { lockFolder, openStore } from './store/open.ts'
 import { isRestored, witnessLog } from './store/witness.ts'
 import { toolsWith } from './tools/tools.ts'
+import { watchTriggers } from './triggers/watch.ts'
 
 /** How long closing waits for a send that is under way, so that its outcome is known. */
 const SEND_GRACE_MS = 5000
@@ -62,7 +63,8 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   }
   const runs = new Runs(office)
   recover(office)
-  const stopDeadlines = watchDeadlines(office)
+  watchDeadlines(office)
+  watchTriggers(office)
   watchBudgets(office)
   watchMailRules(office)
   watchOverview(office)
@@ -73,7 +75,6 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
       await runs.close()
       const nothingSending = (): boolean => !store.number(`SELECT count(*) FROM approvals WHERE state = 'sending'`)
       await store.until(nothingSending, AbortSignal.timeout(SEND_GRACE_MS)).catch(() => recoverSends(office))
-      stopDeadlines()
       closing.abort()
       keep(office, 'process', { open: false })
       store.close()

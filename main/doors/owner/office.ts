@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import { z } from 'zod'
+import { catchUp } from '../../office/alarm.ts'
 import { isIdle } from '../../office/jobs/jobs.ts'
 import { readLog, verifyLog } from '../../office/log/log.ts'
 import type { Office } from '../../office/office.ts'
@@ -68,6 +69,8 @@ export const office = router({
   openSample: procedure
     .input(z.object({ runtime: id.optional() }))
     .mutation(({ ctx, input }) => ctx.host.openSample(input.runtime)),
+  /** The computer has woken: does what fell due while it slept. */
+  catchUp: procedure.mutation(({ ctx }) => catchUp(ctx.office)),
   stop: procedure.mutation(({ ctx }) => ctx.host.stop()),
 })
 

@@ -10,6 +10,7 @@ import { overview } from './overview.ts'
 import { memory, projects, skills } from './projects.ts'
 import { roles } from './roles.ts'
 import { router } from './trpc.ts'
+import { breakers, triggers, work } from './work.ts'
 
 /** All that the owner can do, from the screens or the command. */
 export const ownerRouter = router({
@@ -24,6 +25,9 @@ export const ownerRouter = router({
   changes,
   drafts,
   jobs,
+  work,
+  triggers,
+  breakers,
   letters,
   questions,
   approvals,

@@ -9,6 +9,7 @@ export interface Host {
   /** Furnishes an empty office as the sample. Its roles are scripts unless a runtime is given. */
   openSample(runtime?: string): Promise<void>
   sampleSite(): string | undefined
+  webhookAddress(): Promise<string | undefined>
 }
 
 export interface Context {

@@ -7,7 +7,7 @@ import { createJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { projectNamed } from '../projects/projects.ts'
 import { parseOrRefuse, Refusal } from '../refusal.ts'
-import { roleNamed } from '../roles/roles.ts'
+import { roleNamed, type Role } from '../roles/roles.ts'
 import { newId } from '../store/store.ts'
 import { readFrontMatter } from './frontMatter.ts'
 import { briefSchema, type Brief } from './letter.ts'
@@ -19,15 +19,21 @@ export function giveBrief(office: Office, to: string, brief: Brief, key?: string
   const identity = key && `brief:${key}`
   const twin = findTwin(office, identity)
   if (twin?.job) return twin.job
-  const project = brief.project ? projectNamed(office, brief.project) : role.project
-  admitPaths(office, project, brief.paths)
-  const base = project ? office.folder.project(project) : office.folder.root
-  const request = { ...brief, context: brief.context?.map((link) => ownersLink(office, base, link)) }
+  const { project, request } = requestOf(office, role, brief)
   return office.store.transaction(() => {
     const job = createJob(office, { kind: 'work', sender: 'owner', role: role.id, project, request })
     post(office, { kind: 'brief', sender: 'owner', recipient: role.id, job: job.id, body: request, identity })
     return job.id
   })
+}
+
+/** A brief with its project and its links worked out. It is refused if one of them is not there. */
+export function requestOf(office: Office, role: Role, brief: Brief): { project: string | undefined; request: Brief } {
+  const project = brief.project ? projectNamed(office, brief.project) : role.project
+  admitPaths(office, project, brief.paths)
+  const base = project ? office.folder.project(project) : office.folder.root
+  const request = { ...brief, context: brief.context?.map((link) => ownersLink(office, base, link)) }
+  return { project, request }
 }
 
 function ownersLink({ folder }: Office, base: string, link: string): string {

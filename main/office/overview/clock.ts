@@ -1,3 +1,4 @@
+import { alarm } from '../alarm.ts'
 import { getJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
@@ -7,14 +8,10 @@ import { nextReportAt, writeDailyReport } from './daily.ts'
 import { habitsOf, keepHabits } from './habits.ts'
 import { recheck } from './verify.ts'
 
-/** Timers stand still while a computer sleeps, so a far time is aimed at again after this long. */
-const LONGEST_TIMER_MS = 3_600_000
-
 /** Keeps one timer, on the daily report or on the next check to try again, whichever comes first. */
 export function watchOverview(office: Office): void {
   const { store, closing } = office
   if (!habitsOf(office).reportedAt) keepHabits(office, { reportedAt: now() })
-  let timer: NodeJS.Timeout | undefined
   let reporting = false
   const trying = new Set<string>()
 
@@ -27,10 +24,9 @@ export function watchOverview(office: Office): void {
       .all<{ job: string; at: string }>('SELECT job, retryAt AS at FROM claims WHERE retryAt IS NOT NULL')
       .flatMap(({ job, at }) => (trying.has(job) ? [] : { job, due: Date.parse(at) }))
   const aim = (): void => {
-    clearTimeout(timer)
     if (closing.aborted) return
     const next = retries().reduce((soonest, { due }) => Math.min(soonest, due), reportDue())
-    timer = setTimeout(ring, Math.max(0, Math.min(next - Date.now(), LONGEST_TIMER_MS)))
+    aimAt(next)
   }
   /** After a fault it is not marked as over, so that it is not tried again without end. */
   const attend = (work: Promise<void>, over: () => void): void => {
@@ -50,8 +46,8 @@ export function watchOverview(office: Office): void {
     }
     aim()
   }
+  const aimAt = alarm(office, ring)
   store.watch((tables) => (tables.has('claims') || tables.has('settings')) && aim())
-  closing.addEventListener('abort', aim)
   aim()
 }
 

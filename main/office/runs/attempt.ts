@@ -47,6 +47,8 @@ export class Attempt {
     this.run = run
     this.job = job
     this.#onLaunch = onLaunch
+    const until = { signal: run.ended.signal }
+    run.parent?.ended.signal.addEventListener('abort', () => this.end({ kind: 'interrupted' }), until)
   }
 
   get pid(): number | undefined {

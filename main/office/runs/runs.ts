@@ -103,6 +103,9 @@ export class Runs {
 
   #start(job: Job): void {
     const office = this.#office
+    const parent = job.kind === 'subagent' ? this.#attemptAt(job.parent)?.run : undefined
+    // Its parent's run is ending, and will stop it.
+    if (job.kind === 'subagent' && (!parent || parent.ended.signal.aborted)) return
     const { runtime } = roleFor(office, job)
     const exceeded = exceededByRun(office, job)
     if (exceeded) return breakChain(office, job.chain, exceeded)
@@ -112,7 +115,7 @@ export class Runs {
       job: job.id,
       role: job.role,
       runtime,
-      parent: job.kind === 'subagent' ? this.#attemptAt(job.parent)?.run : undefined,
+      parent,
       parked: 0,
       token: randomBytes(24).toString('base64url'),
       startedAt: Date.now(),

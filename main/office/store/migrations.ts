@@ -61,10 +61,17 @@ export const migrations: readonly string[] = [
   CREATE INDEX jobs_chain ON jobs (chain);
   CREATE INDEX jobs_parent ON jobs (parent) WHERE parent IS NOT NULL;
   CREATE INDEX jobs_ended ON jobs (endedAt) WHERE endedAt IS NOT NULL;
+  CREATE INDEX jobs_first ON jobs (seq) WHERE parent IS NULL;
   CREATE INDEX jobs_goal ON jobs (request ->> 'goal') WHERE endedAt IS NULL;
   CREATE INDEX jobs_subagents ON jobs (state, seq) WHERE kind = 'subagent';
   CREATE INDEX jobs_teams ON jobs (subject) WHERE kind = 'subagent';
   CREATE INDEX jobs_need_owner ON jobs (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE triggers (id TEXT PRIMARY KEY, spec JSON TEXT NOT NULL, nextAt TEXT, trouble TEXT);
+  CREATE TABLE firings (trigger TEXT NOT NULL, key TEXT, job TEXT NOT NULL REFERENCES jobs (id), at TEXT NOT NULL);
+  CREATE INDEX firings_at ON firings (trigger, at);
+  CREATE UNIQUE INDEX firings_key ON firings (trigger, key) WHERE key IS NOT NULL;
+  CREATE TABLE seenFiles (trigger TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (trigger, name)) WITHOUT ROWID;
 
   CREATE TABLE tasks (
     seq INTEGER PRIMARY KEY, team TEXT NOT NULL, id TEXT NOT NULL, text TEXT NOT NULL,

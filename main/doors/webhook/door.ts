@@ -1,0 +1,100 @@
+import { createHmac, timingSafeEqual } from 'node:crypto'
+import { createServer, type IncomingMessage, type Server } from 'node:http'
+import { keepDroppedFile } from '../../office/letters/briefs.ts'
+import type { Office } from '../../office/office.ts'
+import { messageOf } from '../../office/refusal.ts'
+import { keep, recall } from '../../office/settings/settings.ts'
+import { fire, freeAt, jobForKey } from '../../office/triggers/fire.ts'
+import { findTrigger, listTriggers, webhookSecret } from '../../office/triggers/triggers.ts'
+import { HttpError, listen, readBody, sendJson, shut } from '../http.ts'
+import { refusalLog } from '../refusals.ts'
+
+const LARGEST_CALL = 5 << 20
+
+/** The signature of a body, as the caller sent it: GitHub's header in hex, or Shopify's and WooCommerce's in base64. */
+function signatureOf({ headers }: IncomingMessage): Buffer {
+  const base64 = headers['x-shopify-hmac-sha256'] ?? headers['x-wc-webhook-signature']
+  return base64
+    ? Buffer.from(String(base64), 'base64')
+    : Buffer.from(String(headers['x-hub-signature-256']).replace(/^sha256=/, ''), 'hex')
+}
+
+/** Listens on this machine only, and only while a webhook trigger is on. Its port outlasts a restart. */
+export class WebhookDoor {
+  readonly #office: Office
+  readonly #logRefusal: (why: string) => void
+  #open: { server: Server; port: Promise<number> } | undefined
+
+  constructor(office: Office) {
+    this.#office = office
+    this.#logRefusal = refusalLog(office, 'webhook door')
+    office.store.watch((tables) => tables.has('triggers') && this.#adjust())
+    this.#adjust()
+  }
+
+  async address(): Promise<string | undefined> {
+    return this.#open && `http://127.0.0.1:${await this.#open.port}`
+  }
+
+  close(): void {
+    if (this.#open) shut(this.#open.server)
+    this.#open = undefined
+  }
+
+  #adjust(): void {
+    const office = this.#office
+    if (!listTriggers(office).some(({ spec }) => spec.enabled && spec.when.kind === 'webhook')) return this.close()
+    if (this.#open) return
+    const server = createServer({ requestTimeout: 30_000 }, (request, response) => {
+      this.#take(request).then(
+        (job) => sendJson(response, 202, { job }),
+        (error: unknown) =>
+          sendJson(response.setHeader('connection', 'close'), error instanceof HttpError ? error.status : 500, {
+            error: messageOf(error),
+          }),
+      )
+    })
+    const preferred = recall<{ port: number }>(office, 'webhook door')?.port
+    const port = listen(server, { preferred }).then((got) => {
+      if (got !== preferred && !office.closing.aborted) keep(office, 'webhook door', { port: got })
+      return got
+    })
+    this.#open = { server, port }
+  }
+
+  async #take(request: IncomingMessage): Promise<string | undefined> {
+    const office = this.#office
+    const body = await readBody(request, LARGEST_CALL)
+    const trigger = findTrigger(office, request.url?.split('?', 1)[0]?.slice(1) ?? '')
+    const secret = trigger?.spec.enabled && trigger.spec.when.kind === 'webhook' && webhookSecret(office, trigger.id)
+    const [given, expected] = [
+      signatureOf(request),
+      createHmac('sha256', secret || '')
+        .update(body)
+        .digest(),
+    ]
+    if (
+      request.method !== 'POST' ||
+      !trigger ||
+      !secret ||
+      given.length !== expected.length ||
+      !timingSafeEqual(given, expected)
+    ) {
+      this.#logRefusal('a call without the signature of a trigger that is on')
+      throw new HttpError(
+        401,
+        'This needs a POST with X-Hub-Signature-256: sha256=HMAC of the body, under the secret of a trigger that is on.',
+      )
+    }
+    // Only the body is signed, so only the body can tell a new call from one that is played again.
+    const key = expected.toString('hex')
+    const earlier = jobForKey(office, trigger.id, key)
+    if (earlier) return earlier
+    if (freeAt(office, trigger) > Date.now()) {
+      this.#logRefusal(`a call past the limit of ${trigger.spec.perHour} an hour`)
+      throw new HttpError(429, `This trigger starts ${trigger.spec.perHour} jobs an hour at most. Call again later.`)
+    }
+    const name = request.headers['content-type']?.includes('json') ? 'webhook.json' : 'webhook.txt'
+    return fire(office, trigger, { key, file: keepDroppedFile(office, name, body) })
+  }
+}

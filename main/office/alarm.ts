@@ -1,0 +1,26 @@
+import type { Office } from './office.ts'
+
+/** Timers stand still while a computer sleeps, so a far time is looked at again after this long. */
+const LONGEST_TIMER_MS = 600_000
+
+const alarms = new WeakMap<Office, Set<() => void>>()
+
+/**
+ * One timer, which ends with the office. Returns the function that aims it at a time, or with `Infinity` puts it away.
+ * It may ring early, so `ring` does what is due by the clock and then aims it again.
+ */
+export function alarm(office: Office, ring: () => void): (at: number) => void {
+  let timer: NodeJS.Timeout | undefined
+  alarms.set(office, (alarms.get(office) ?? new Set()).add(ring))
+  office.closing.addEventListener('abort', () => clearTimeout(timer))
+  return (at) => {
+    clearTimeout(timer)
+    if (at < Infinity && !office.closing.aborted)
+      timer = setTimeout(ring, Math.max(0, Math.min(at - Date.now(), LONGEST_TIMER_MS)))
+  }
+}
+
+/** For when the computer has woken, and the clock is ahead of every timer. */
+export function catchUp(office: Office): void {
+  for (const ring of alarms.get(office) ?? []) ring()
+}
