@@ -29,7 +29,7 @@ function stream(response, model, { content, stop, usage = {}, cutAfter }) {
     {
       type: 'message_start',
       message: {
-        id: 'msg_1',
+        id: `msg_${++calls}`,
         type: 'message',
         role: 'assistant',
         model,

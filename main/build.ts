@@ -9,6 +9,7 @@ const root = join(import.meta.dirname, '..')
 const programs = {
   cli: 'main/cli/main.ts',
   agent: 'main/runtimes/claude-api/main.ts',
+  vendor: 'main/runtimes/vendors/main.ts',
   script: 'main/runtimes/script/main.ts',
   reaper: 'main/office/runs/reaper.ts',
   forecaster: 'main/forecast/main.ts',

@@ -19,6 +19,8 @@ import { bundle, screens, resource, seccompHelper } from './places.ts'
 import { claudeApi } from './runtimes/claude-api/runtime.ts'
 import { command } from './runtimes/command.ts'
 import { script } from './runtimes/script/runtime.ts'
+import { claudeCode, codex } from './runtimes/vendors/makers.ts'
+import { vendorRuntime } from './runtimes/vendors/runtime.ts'
 import { Sample } from './sample/sample.ts'
 import { osSandbox } from './sandbox/os.ts'
 
@@ -48,7 +50,13 @@ export async function serveOffice(
 
   const agents = parts.adopt(createServer(), shut)
   const opened = openOffice(path, {
-    runtimes: [claudeApi(bundle('agent')), command, script(bundle('script'))],
+    runtimes: [
+      claudeApi(bundle('agent')),
+      vendorRuntime(claudeCode, bundle('vendor')),
+      vendorRuntime(codex, bundle('vendor')),
+      command,
+      script(bundle('script')),
+    ],
     connectors: [email, folder, git, http, mcp],
     sandbox: osSandbox(env, seccompHelper),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,

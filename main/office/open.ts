@@ -20,6 +20,7 @@ import { settleRun } from './runs/outcome.ts'
 import { clearAway } from './runs/processes.ts'
 import { Runs } from './runs/runs.ts'
 import { changeSettings, keep, recall } from './settings/settings.ts'
+import { modelSecretsIn } from './settings/model.ts'
 import { lockFolder, openStore } from './store/open.ts'
 import { isRestored, witnessLog } from './store/witness.ts'
 import { toolsWith } from './tools/tools.ts'
@@ -53,7 +54,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     ...parts,
     folder,
     store,
-    secrets: new Secrets(store, parts.key, [parts.env.ANTHROPIC_API_KEY ?? '']),
+    secrets: new Secrets(store, parts.key, modelSecretsIn(parts.env)),
     tools: toolsWith(parts.connectors),
     actions: [toolCall, ...parts.connectors.flatMap((connector) => connector.actions)],
     closing: closing.signal,

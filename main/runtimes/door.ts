@@ -2,6 +2,8 @@ import { AsyncLocalStorage } from 'node:async_hooks'
 import { readFileSync } from 'node:fs'
 import { request } from 'node:http'
 import { json } from 'node:stream/consumers'
+import type { Standing } from '../doors/agent/steps.ts'
+import type { Tokens } from '../office/budgets/prices.ts'
 import type { Briefing } from '../office/runs/briefing.ts'
 import type { Guest } from '../office/runs/runtime.ts'
 import type { EmittedStep } from '../office/runs/steps.ts'
@@ -66,4 +68,13 @@ export async function useTool<Result = Record<string, unknown>>(name: string, in
 
 export async function emit(...steps: EmittedStep[]): Promise<void> {
   await post('/steps', steps)
+}
+
+/** Emits the steps, and hears whether the run has anything left to do. */
+export function checkIn(steps: EmittedStep[]): Promise<Standing> {
+  return post('/steps', steps)
+}
+
+export async function tellUsage(model: string, used: Tokens): Promise<void> {
+  await post('/usage', { model, used })
 }

@@ -9,6 +9,7 @@ import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
+import { isWithin } from '../office/folder.ts'
 import { shellQuote } from '../office/runs/environment.ts'
 import type { Confined, Confinement } from '../office/shell/sandbox.ts'
 import { createProxy } from './proxy.ts'
@@ -44,7 +45,11 @@ export async function onLinux(
   programs: { bwrap?: string | undefined; socat?: string | undefined; seccomp: string },
 ): Promise<Confined> {
   const socket = join(confinement.scratch, 'proxy')
-  const { writeConfig, ...settings } = common(command, confinement)
+  // The library mounts a readable folder over the writable ones inside it. Hiding those too has them mounted last.
+  const covered = confinement.writable.filter((place) =>
+    confinement.readable.some((outer) => outer !== place && isWithin(outer, place)),
+  )
+  const { writeConfig, ...settings } = common(command, { ...confinement, hidden: [...confinement.hidden, ...covered] })
   const proxy = createProxy({ ...confinement, doorInside: RELAY })
   await once(proxy.server.listen(socket), 'listening')
   try {

@@ -1,16 +1,12 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
-import { z } from 'zod'
 import type { Office } from '../../office/office.ts'
-import { messageOf, parseOrRefuse, Refusal } from '../../office/refusal.ts'
-import type { Run } from '../../office/runs/run.ts'
-import { addStep, emittedStepSchema } from '../../office/runs/steps.ts'
+import { messageOf, Refusal } from '../../office/refusal.ts'
 import { HttpError, readJson, sendJson } from '../http.ts'
 import { bearerOf, refusalLog } from '../refusals.ts'
 import { answerMcp } from './mcp.ts'
+import { addSteps, addUsage } from './steps.ts'
 
 const LARGEST_REQUEST = 32 << 20
-
-const stepsSchema = z.array(emittedStepSchema).max(100)
 
 /** The only door that a run can use. Its token works while the run lasts, and for that run's job alone. */
 export function agentDoor(office: Office): RequestListener {
@@ -30,7 +26,8 @@ export function agentDoor(office: Office): RequestListener {
     const body = await readJson(request, LARGEST_REQUEST)
     if (path === '/mcp') return answerMcp(office, run, request, response, body)
     if (path === '/steps') return sendJson(response, 200, addSteps(office, run, body))
-    if (path === '/v1/messages')
+    if (path === '/usage') return sendJson(response, 200, addUsage(office, run, body))
+    if (path === '/v1/messages' || path === '/v1/responses')
       return (await import('./model.ts')).forwardToModel(office, run, request, response, body)
     logRefusal(`POST ${path} is not for agents`, run.token)
     throw new HttpError(404, `The agent door has no ${path}.`)
@@ -47,10 +44,4 @@ export function agentDoor(office: Office): RequestListener {
       })
     })
   }
-}
-
-function addSteps(office: Office, run: Run, body: unknown): object {
-  const steps = parseOrRefuse(stepsSchema, body, 'The list of steps')
-  office.store.bookkeeping(() => steps.forEach((step) => addStep(office, run, step)))
-  return {}
 }

@@ -23,7 +23,9 @@ const bareRequest = z.object({
 })
 
 function listTools(office: Office, run: Run): { tools: ToolDefinition[] } {
-  return { tools: definitionsFor({ office, role: roleNamed(office, run.role), job: getJob(office, run.job) }) }
+  const tools = definitionsFor({ office, role: roleNamed(office, run.role), job: getJob(office, run.job) })
+  // Else Claude Code puts a long result in a file, which it has no tool to read.
+  return { tools: tools.map((tool) => ({ ...tool, _meta: { 'anthropic/maxResultSizeChars': 500_000 } })) }
 }
 
 async function useTool(office: Office, run: Run, params: { name: string; arguments?: unknown }): Promise<ToolResult> {

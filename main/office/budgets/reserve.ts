@@ -34,7 +34,7 @@ export async function reserve(
   office: Office,
   run: Run,
   { model, bytes, maxOutput }: ModelRequest,
-): Promise<(used: Tokens) => void> {
+): Promise<(used: Tokens, feeUsd?: number) => void> {
   const price = await priceOf(model)
   const most = { input: 0, output: maxOutput, cacheRead: 0, cacheWrite: Math.ceil(bytes / BYTES_PER_TOKEN) }
   const usd = price(most)
@@ -59,10 +59,11 @@ export async function reserve(
     const { promise: released, resolve } = Promise.withResolvers<void>()
     const held = { usd: usd ?? 0, tokens: counted(most), accounts: budgets.map((budget) => budget.account), released }
     flying.add(held)
-    return (used) => {
+    return (used, feeUsd = 0) => {
       flying.delete(held)
       resolve()
-      if (!office.closing.aborted && counted(used) > 0) recordSpend(office, run, model, used, price(used))
+      const cost = price(used)
+      if (!office.closing.aborted && counted(used) > 0) recordSpend(office, run, model, used, cost && cost + feeUsd)
     }
   }
 }

@@ -42,7 +42,9 @@ function patternsFor(rules: string[], ability: string): (string | undefined)[] {
     const abilities = Object.hasOwn(claudeCodeNames, name) ? claudeCodeNames[name] : [name.toLowerCase()]
     // Whoever may not write may not edit either: both change a file.
     const applies = abilities?.includes(ability) || (ability === 'edit' && name === 'write')
-    return applies ? [pattern?.replace(/^domain:/, '')] : []
+    // Claude Code also writes WebFetch(domain:example.com) and Bash(git push:*).
+    const plain = ability === 'shell' ? pattern?.replace(/:\*$/, ' *') : pattern?.replace(/^domain:/, '')
+    return applies ? [plain] : []
   })
 }
 

@@ -26,6 +26,10 @@ export interface Run {
   notes: Letter[]
   /** Why it cannot go on, if it or the office has said so. */
   trouble?: Trouble
+  /** What was wrong with the model's last answer to it, if anything. */
+  modelTrouble?: Trouble | undefined
+  /** Its program talks to its vendor itself, on the owner's subscription, and tells the office what it used. */
+  signedIn?: boolean
   /** Aborted when the run ends, which ends what the office is doing for it. */
   ended: AbortController
 }

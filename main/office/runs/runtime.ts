@@ -35,6 +35,8 @@ export interface Runtime {
   usesModel?: boolean
   /** Its program changes files only through the office's tools, so the office need not look for changes afterwards. */
   usesOnlyTools?: boolean
+  /** Whether it could run now. If not, `command` is what the owner should type. */
+  status?(office: Office): { ready: boolean; text: string; command?: string }
   /** Refuses a personnel file that could never run. */
   validate?(file: PersonnelFile): void
   /** A refusal from here fails the job at once, with that reason. */

@@ -1,23 +1,87 @@
+import { z } from 'zod'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
+import { keep, recall } from './settings.ts'
 
-const KEY = 'the Anthropic key'
+export const vendorSchema = z.enum(['anthropic', 'openai', 'local'])
+
+export type Vendor = z.infer<typeof vendorSchema>
+
+const keys = { anthropic: 'the Anthropic key', openai: 'the OpenAI key', local: "the local model's key" }
+
+const variables: Partial<Record<Vendor, string>> = { anthropic: 'ANTHROPIC_API_KEY', openai: 'OPENAI_API_KEY' }
+
+/** Any server that speaks Anthropic's Messages API, such as Ollama or llama.cpp. */
+export const localModelSchema = z.object({
+  url: z.url({ protocol: /^https?$/, error: 'must be an address such as http://localhost:11434' }).max(500),
+  model: z.string().trim().min(1, 'needs the name of a model').max(200),
+  /** How many tokens the server keeps. Some drop the oldest in silence, so we compact before that. */
+  contextTokens: z.int().min(4096).default(32_768),
+})
+
+export type LocalModel = z.infer<typeof localModelSchema>
+
+export interface ModelAccess {
+  /** Without the closing /v1. */
+  baseUrl: string
+  key: string | undefined
+  /** The owner gave the address, so it may need no key. */
+  custom: boolean
+}
+
+export function localModel(office: Office): LocalModel | undefined {
+  return recall<{ local?: LocalModel }>(office, 'models')?.local
+}
+
+export function setLocalModel(office: Office, local: LocalModel | undefined): void {
+  office.store.transaction(() => {
+    // A key is for one server, and must not follow the setting to another.
+    if (local?.url !== localModel(office)?.url) office.secrets.set(keys.local, undefined)
+    keep(office, 'models', { local })
+    const text = local ? `Set the local model: ${local.model} at ${local.url}` : 'Removed the local model'
+    log(office, { actor: 'owner', kind: 'settings', text })
+  })
+}
 
 /** A key entered in Settings comes before one in the environment. */
-export function modelAccess({ secrets, env }: Office): { baseUrl: string; key: string | undefined } {
+export function modelAccess(office: Office, vendor: Vendor): ModelAccess {
+  const { secrets, env } = office
+  const given = { anthropic: env.ANTHROPIC_BASE_URL, openai: env.OPENAI_BASE_URL, local: localModel(office)?.url }[
+    vendor
+  ]
   return {
-    baseUrl: (env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com').replace(/\/+$/, ''),
-    key: secrets.get(KEY) ?? (env.ANTHROPIC_API_KEY || undefined),
+    baseUrl: (given || `https://api.${vendor}.com`).replace(/(?:\/v1)?\/*$/, ''),
+    key: secrets.get(keys[vendor]) ?? (env[variables[vendor] ?? ''] || undefined),
+    custom: Boolean(given),
   }
 }
 
-export function modelKeySource({ secrets, env }: Office): 'settings' | 'environment' | 'none' {
-  return secrets.has(KEY) ? 'settings' : env.ANTHROPIC_API_KEY ? 'environment' : 'none'
+export function hasAccess(office: Office, vendor: Vendor): boolean {
+  return vendor === 'local'
+    ? localModel(office) !== undefined
+    : modelKeySource(office, vendor) !== 'none' || modelAccess(office, vendor).custom
 }
 
-export function setModelKey(office: Office, key: string | undefined): void {
+/** Who answers a Messages request for this model. */
+export function vendorOf(office: Office, model: string): Vendor {
+  return !model.startsWith('claude') && localModel(office) ? 'local' : 'anthropic'
+}
+
+export function modelKeySource(
+  { secrets, env }: Office,
+  vendor: Vendor = 'anthropic',
+): 'settings' | 'environment' | 'none' {
+  return secrets.has(keys[vendor]) ? 'settings' : env[variables[vendor] ?? ''] ? 'environment' : 'none'
+}
+
+export function setModelKey(office: Office, key: string | undefined, vendor: Vendor = 'anthropic'): void {
   office.store.transaction(() => {
-    office.secrets.set(KEY, key)
-    log(office, { actor: 'owner', kind: 'settings', text: `${key ? 'Entered' : 'Removed'} ${KEY}` })
+    office.secrets.set(keys[vendor], key)
+    log(office, { actor: 'owner', kind: 'settings', text: `${key ? 'Entered' : 'Removed'} ${keys[vendor]}` })
   })
+}
+
+/** The secrets in the owner's environment, which are blotted out like those in the store. */
+export function modelSecretsIn(env: NodeJS.ProcessEnv): string[] {
+  return [...Object.values(variables), 'CLAUDE_CODE_OAUTH_TOKEN'].flatMap((name) => env[name] ?? [])
 }

@@ -13,6 +13,9 @@ import type { Confined } from './sandbox.ts'
 /** Where people keep their files, and other programs their sockets and leftovers. */
 const PERSONAL = ['/home', '/root', '/Users', '/Volumes', '/mnt', '/media', '/srv', '/tmp', '/var/tmp', '/run/user']
 
+/** A sandbox takes its list of places on a command line, which has an end. */
+const MOST_NEIGHBOURS = 500
+
 export interface Allowance {
   scratch: string
   /** The program may use the agent door. */
@@ -24,20 +27,24 @@ export interface Allowance {
   /** Places of the office's choosing, besides the role's. */
   readable?: string[] | undefined
   writable?: string[] | undefined
-  /** Public sites besides the role's. */
-  hosts?: string[]
+  /** For a program that works only through the office's tools: none of the role's files, and these sites alone. */
+  onlySites?: string[]
+}
+
+export async function needSandbox({ office, role }: Actor): Promise<void> {
+  const problem = role.sandbox === 'none' ? undefined : await office.sandbox.problem()
+  if (problem) throw new Refusal(`${role.title} cannot run programs, because there is no sandbox. ${problem}`)
 }
 
 /** Wraps a command in the role's sandbox, which follows the same rules as the role's tools. */
 export async function confine(actor: Actor, command: string[], allowance: Allowance): Promise<Confined> {
   const { office, role, job } = actor
   if (role.sandbox === 'none') return { command, door: office.agentDoor, close() {} }
-  const problem = await office.sandbox.problem()
-  if (problem) throw new Refusal(`${role.title} cannot run programs, because there is no sandbox. ${problem}`)
-
-  const { scratch, signed = false, hosts = [] } = allowance
+  await needSandbox(actor)
+  const { scratch, signed = false, onlySites } = allowance
   // A place that has been swapped for a link would show whatever the link names.
-  const placesFor = (use: Use): string[] => placesOf(actor, use).filter((place) => realPathOf(place) === place)
+  const placesFor = (use: Use): string[] =>
+    (onlySites ? [] : placesOf(actor, use)).filter((place) => realPathOf(place) === place)
   const reading = applyRules(actor, 'read', placesFor('read'), signed)
   const writing = applyRules(
     actor,
@@ -46,15 +53,24 @@ export async function confine(actor: Actor, command: string[], allowance: Allowa
     signed,
   )
   const unbarred = (place: string): boolean => !reading.barred.some((barred) => isWithin(barred, place))
+  const hidden = [...hiddenPlaces(office), ...reading.barred]
+  // The role's own folders come back if they were deleted, so that their parent is never opened in their place.
+  for (const place of ['work', 'memory'] as const) mkdirSync(office.folder.role(role.id, place), { recursive: true })
+  const { folders, neighbours } = asFolders(writing.open.filter(unbarred))
   return office.sandbox.confine(command, {
     scratch: realPathOf(scratch),
-    hidden: [...hiddenPlaces(office), ...reading.barred],
-    readable: outermost([...reading.open, ...ownProgram(office), ...(allowance.readable ?? []).map(realPathOf)]),
-    writable: [...writing.open.filter(unbarred), ...(allowance.writable ?? []).map(realPathOf)],
-    frozen: [...writing.barred, ...othersResults(actor)],
+    hidden,
+    readable: outermost(
+      [...reading.open, ...ownProgram(office), ...(allowance.readable ?? []).map(realPathOf)],
+      hidden,
+    ),
+    writable: [...folders, ...(allowance.writable ?? []).map(realPathOf)],
+    frozen: [...writing.barred, ...neighbours, ...(onlySites ? [] : othersResults(actor))],
     door: allowance.door ? office.agentDoor : undefined,
-    reach: (site) => (hosts.includes(site.hostname) ? 'public' : reachOfPrograms(actor, site)),
-    reachesLoopback: patternsAt(role, 'free', 'fetch').some((site) => /^(?:localhost|127\.|\[::1])/.test(site)),
+    reach: (site) => (onlySites ? (onlySites.includes(site.host) ? 'any' : 'no') : reachOfPrograms(actor, site)),
+    reachesLoopback: (onlySites ?? patternsAt(role, 'free', 'fetch')).some((site) =>
+      /^(?:localhost|127\.|\[::1])/.test(site),
+    ),
   })
 }
 
@@ -67,7 +83,13 @@ export function ownFolders({ role }: Actor, scratch: string): Record<string, str
 }
 
 function hiddenPlaces({ folder, env }: Office): string[] {
-  const owners = [homedir(), tmpdir(), env.HOME, env.XDG_CONFIG_HOME, env.COUNTERSIGN_KEY_FILE]
+  const owners = [
+    homedir(),
+    tmpdir(),
+    env.HOME,
+    env.XDG_CONFIG_HOME,
+    env.COUNTERSIGN_KEY_FILE ?? join(env.HOME ?? homedir(), '.config/countersign'),
+  ]
   const places = [...PERSONAL, ...owners, folder.root, folder.vault]
   return [...new Set(places.flatMap((place) => (place && existsSync(place) ? realPathOf(place) : [])))].filter(
     (place) => place !== '/',
@@ -88,8 +110,34 @@ function ownProgram({ command: [node = '', cli = ''], env }: Office): string[] {
   ].filter((place) => existsSync(place))
 }
 
-function outermost(places: string[]): string[] {
-  return [...new Set(places)].filter((place) => !places.some((other) => other !== place && isWithin(other, place)))
+/** Leaves out the places that are in sight anyway, as part of another. */
+function outermost(places: string[], hidden: string[]): string[] {
+  const shows = (outer: string, place: string): boolean =>
+    outer !== place &&
+    isWithin(outer, place) &&
+    !hidden.some((one) => one !== outer && isWithin(outer, one) && isWithin(one, place))
+  return [...new Set(places)].filter((place) => !places.some((outer) => shows(outer, place)))
+}
+
+/**
+ * A job's path may be a file, or not exist yet. Programs make and replace a file through its folder, so that folder is
+ * opened, and all else that is in it is frozen.
+ */
+function asFolders(places: string[]): { folders: string[]; neighbours: string[] } {
+  const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory()
+  const nearest = (path: string): string => (isFolder(path) ? path : nearest(dirname(path)))
+  const besides = (folder: string): string[] =>
+    readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+      const path = join(folder, entry.name)
+      if (entry.isSymbolicLink() || places.includes(path)) return []
+      return entry.isDirectory() && places.some((place) => isWithin(path, place)) ? besides(path) : path
+    })
+  const own = places.filter(isFolder)
+  const opened = places.filter((place) => !own.some((folder) => isWithin(folder, place))).map(nearest)
+  const neighbours = [...new Set(opened.flatMap(besides))]
+  return neighbours.length > MOST_NEIGHBOURS
+    ? { folders: own, neighbours: [] }
+    : { folders: [...new Set([...own, ...opened])], neighbours }
 }
 
 /** Rules name paths by pattern, and a sandbox needs them by name: so the places are searched, if there is such a rule. */

@@ -11,11 +11,11 @@ import { runCommand } from './runCommand.ts'
 
 beforeEach(needsPrograms('bwrap', 'socat', 'curl'))
 
-async function desk(fields = {}) {
+async function desk(fields = {}, brief = {}) {
   const office = await startOffice()
   const roles = await puppets(office)
   await roles.hire('clerk', { project: 'shop', ...fields })
-  const job = getJob(office.inside, await office.brief('clerk'))
+  const job = getJob(office.inside, await office.brief('clerk', 'Work', brief))
   const actor = { office: office.inside, job, role: { ...roleNamed(office.inside, 'clerk'), sandbox: undefined } }
   const run = (line, options?) => runCommand(actor, line, options)
   return { office, run, shop: join(office.folder, 'projects/shop') }
@@ -27,6 +27,27 @@ test('a command works in the project, and gives its exit code and output', async
   expect(readFileSync(join(shop, 'made.txt'), 'utf8')).toBe('é\n')
   expect((await run(['printf', '%s', "it's $HOME"])).output).toBe("it's $HOME")
   expect((await run('touch other.txt', { readOnly: true })).output).toMatch(/Read-only|not permitted/)
+})
+
+test("a command writes in its role's own folders, and of the project only its job's paths", async () => {
+  const { run, shop } = await desk({}, { paths: ['prices.txt', 'news/may.txt'] })
+  for (const name of ['prices.txt', 'other.txt']) writeFileSync(join(shop, name), 'old')
+  await run(`sed -i s/old/new/ prices.txt; sed -i s/old/new/ other.txt; mkdir news; printf new > news/may.txt
+    cd ../../roles/clerk; printf new | tee work/a.txt memory/a.md role.md`)
+  const files = [
+    'prices.txt',
+    'news/may.txt',
+    'other.txt',
+    ...['work/a.txt', 'memory/a.md', 'role.md'].map((name) => `../../roles/clerk/${name}`),
+  ]
+  expect(files.map((file) => readFileSync(join(shop, file), 'utf8') === 'new')).toEqual([
+    true,
+    true,
+    false,
+    true,
+    true,
+    false,
+  ])
 })
 
 test('a command is bounded in time and output', async () => {

@@ -6,8 +6,9 @@ import { askOwner, feedback, message, report } from '../letters/tools.ts'
 import { finding } from '../observers/tools.ts'
 import { overviewTools } from '../overview/role/tools.ts'
 import { remember } from '../memory/tools.ts'
+import { shell } from '../shell/tools.ts'
+import { fetchTool, webSearch } from '../web/tools.ts'
 import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
-import { fetchTool } from '../web/tools.ts'
 import type { Tool } from './tool.ts'
 
 /** In the order in which models see them, which must not vary, or their cache is lost. */
@@ -18,7 +19,9 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     write,
     edit,
     remember,
+    shell,
     fetchTool,
+    webSearch,
     delegate,
     team,
     nextTaskTool,

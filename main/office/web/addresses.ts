@@ -28,6 +28,12 @@ function addressesIn(texts: string[]): URL[] {
     .flatMap((one) => URL.parse(one) ?? [])
 }
 
+/** The sites that the chain's brief names as its sources. */
+export function sourcesOf({ office, job }: Actor): string[] {
+  const { sources = [] } = getJob(office, job.chain).request
+  return sources.flatMap((source) => URL.parse(isAddress(source) ? source : `https://${source}`)?.host ?? [])
+}
+
 /**
  * An address can carry data out. So only these are free: sites that the role or the brief lists, addresses that the
  * owner wrote in the brief, and addresses that the chain has already fetched.
@@ -35,8 +41,7 @@ function addressesIn(texts: string[]): URL[] {
 export function addressLevel({ office, role, job }: Actor, url: URL): Level {
   const subjects = siteSubjects(url)
   const { goal, format = '', context = [], sources = [], checks = [] } = getJob(office, job.chain).request
-  const sites = sources.flatMap((source) => URL.parse(isAddress(source) ? source : `https://${source}`)?.host ?? [])
-  const inSources = sites.some((site) => subjects.includes(site))
+  const inSources = sourcesOf({ office, role, job }).some((site) => subjects.includes(site))
   const known =
     addressesIn([goal, format, ...context, JSON.stringify(checks)]).some(
       (owners) => owners.href.split('#')[0] === url.href,

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { pageOf } from '../files/tools.ts'
 import { Refusal } from '../refusal.ts'
+import { modelKeySource } from '../settings/model.ts'
 import { defineTool } from '../tools/tool.ts'
+import { headline } from '../wording.ts'
 import { addressLevel, parseAddress, rememberFetched, siteSubjects } from './addresses.ts'
 
 const MOST_LINKS = 100
@@ -31,5 +33,22 @@ export const fetchTool = defineTool({
     const targets = new Map(links.map((link) => [URL.parse(link.href, got.url)?.href, link.text.trim()]))
     const shown = [...targets].filter(([href]) => href?.startsWith('http')).slice(0, MOST_LINKS)
     return { ...answer, title, ...pageOf(text, offset), links: shown.map(([href, label]) => `${label} ${href}`.trim()) }
+  },
+})
+
+const searchInput = z.strictObject({ query: z.string().trim().min(1).max(400) })
+
+export const webSearch = defineTool({
+  name: 'web_search',
+  description: 'Search the web. You may fetch the results.',
+  input: searchInput,
+  readOnly: true,
+  shownTo: ({ office }) => (modelKeySource(office) === 'none' ? undefined : searchInput),
+  subjects: ({ query }) => [query],
+  step: ({ query }) => `Searched the web for “${headline(query)}”`,
+  async run({ query }, call) {
+    if (modelKeySource(call.office) === 'none')
+      throw new Refusal('Web search needs an Anthropic key. The owner can enter one in Settings.')
+    return (await import('./search.ts')).searchWeb(call, query)
   },
 })

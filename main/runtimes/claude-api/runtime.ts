@@ -1,25 +1,18 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { openWaits } from '../../office/jobs/waits.ts'
-import { Refusal } from '../../office/refusal.ts'
+import { messagesModelOf } from '../../office/models/names.ts'
 import { systemPrompt, wakingPrompt } from '../../office/runs/prompt.ts'
 import type { Runtime } from '../../office/runs/runtime.ts'
 import { turnsOf } from '../../office/runs/steps.ts'
-import { modelAccess } from '../../office/settings/model.ts'
+import { localModel, vendorOf } from '../../office/settings/model.ts'
 import { definitionsFor } from '../../office/tools/definitions.ts'
 import { guestRun } from '../door.ts'
 import { launchBundle } from '../program.ts'
+import { COMPACTED } from './compact.ts'
 import type { Assignment } from './loop.ts'
 
-const DEFAULT_MODEL = 'claude-sonnet-5-6'
-
-const aliases = new Map([
-  ['sonnet', DEFAULT_MODEL],
-  ['inherit', DEFAULT_MODEL],
-  ['opus', 'claude-opus-5-6'],
-  ['haiku', 'claude-haiku-5-5'],
-  ['fable', 'claude-fable-5-2'],
-])
+const CLAUDE_CONTEXT_TOKENS = 200_000
 
 /** Our own agent loop, on Anthropic's Messages API. */
 export function claudeApi(bundle: string): Runtime {
@@ -30,14 +23,17 @@ export function claudeApi(bundle: string): Runtime {
     usesModel: true,
     launch(plan) {
       const { office, role, job, briefing, scratch } = plan
-      if (!modelAccess(office).key && !office.env.ANTHROPIC_BASE_URL) {
-        throw new Refusal(
-          `${role.title} needs an Anthropic key. Enter one in Settings, or set ANTHROPIC_API_KEY, then send the job back.`,
-        )
-      }
-      const history = turnsOf(office, job.id) as Assignment['history']
+      const model = messagesModelOf(office, role)
+      const local = vendorOf(office, model) === 'local' ? localModel(office) : undefined
+      const turns = turnsOf(office, job.id)
+      // A role may have changed its runtime since, and others keep their turns in other forms.
+      const history = (turns.slice(turns.lastIndexOf(COMPACTED) + 1) as Assignment['history']).filter(
+        (turn) => turn.role,
+      )
       const assignment: Assignment = {
-        model: aliases.get(role.model?.toLowerCase() ?? 'inherit') ?? role.model ?? DEFAULT_MODEL,
+        model,
+        contextTokens: local?.contextTokens ?? CLAUDE_CONTEXT_TOKENS,
+        job: wakingPrompt(briefing, false),
         system: systemPrompt(plan),
         tools: definitionsFor(plan),
         history,

@@ -1,0 +1,45 @@
+import { z } from 'zod'
+import type { Tokens } from '../budgets/prices.ts'
+
+/** Takes what one answer, or one event of a stream, says about its tokens. */
+export type Meter = (said: unknown, used: Tokens) => void
+
+const count = z.number().nullish()
+
+const messagesUsage = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+})
+const message = z.object({ usage: messagesUsage.optional(), message: z.object({ usage: messagesUsage }).optional() })
+
+/** Anthropic's Messages API. Each figure in a stream is a running total. */
+export const meterMessages: Meter = (said, used) => {
+  const carrier = message.safeParse(said).data
+  const usage = carrier?.usage ?? carrier?.message?.usage
+  used.input = usage?.input_tokens ?? used.input
+  used.output = usage?.output_tokens ?? used.output
+  used.cacheRead = usage?.cache_read_input_tokens ?? used.cacheRead
+  used.cacheWrite = usage?.cache_creation_input_tokens ?? used.cacheWrite
+}
+
+const responsesUsage = z.object({
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  input_tokens_details: z.object({ cached_tokens: count }).nullish(),
+})
+const response = z.object({
+  usage: responsesUsage.optional(),
+  response: z.object({ usage: responsesUsage }).optional(),
+})
+
+/** OpenAI's Responses API, whose input includes what was read from the cache. */
+export const meterResponses: Meter = (said, used) => {
+  const carrier = response.safeParse(said).data
+  const usage = carrier?.usage ?? carrier?.response?.usage
+  if (!usage) return
+  used.cacheRead = usage.input_tokens_details?.cached_tokens ?? 0
+  used.input = usage.input_tokens - used.cacheRead
+  used.output = usage.output_tokens
+}

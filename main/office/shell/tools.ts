@@ -1,0 +1,53 @@
+import { z } from 'zod'
+import { getJob, hasEnded } from '../jobs/jobs.ts'
+import { settingsOf } from '../settings/settings.ts'
+import { defineTool, type Call } from '../tools/tool.ts'
+import { headline } from '../wording.ts'
+import { needSandbox } from './confinement.ts'
+import { runCommand } from './runCommand.ts'
+
+const USUAL_SECONDS = 120
+
+/** A command that the owner has signed has no run to end with, so it is stopped as a run would be. */
+async function whileJobGoesOn<T>({ office, job, run }: Call, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  if (run) return work(run.ended.signal)
+  const halt = new AbortController()
+  const pausedBefore = settingsOf(office).paused
+  const unwatch = office.store.watch(() => {
+    if (hasEnded(getJob(office, job.id)) || (settingsOf(office).paused && !pausedBefore)) halt.abort()
+  })
+  return work(halt.signal).finally(unwatch)
+}
+
+export const shell = defineTool({
+  name: 'shell',
+  description: 'Run a bash line in your working folder. It may need approval, so prefer the other tools.',
+  input: z.strictObject({
+    command: z
+      .string()
+      .trim()
+      .min(1)
+      .max(20_000)
+      .regex(/^[^\0]*$/, 'cannot hold a NUL character'),
+    seconds: z.int().min(1).max(1800).optional(),
+  }),
+  subjects: ({ command }) => [command],
+  async level({ command }, actor) {
+    const level = (await import('./line.ts')).levelOfLine(actor.role, command)
+    // So that the owner is not asked to sign what cannot run.
+    await needSandbox(actor)
+    return level
+  },
+  step: ({ command }) => `Ran ${headline(command)}`,
+  async run({ command, seconds = USUAL_SECONDS }, call) {
+    const options = { timeoutMs: seconds * 1000, signed: !call.run }
+    const { code, output, timedOut } = await whileJobGoesOn(call, (signal) =>
+      runCommand(call, command, { ...options, signal }),
+    )
+    return {
+      code,
+      output,
+      ...(timedOut && { stopped: `It took longer than ${seconds} seconds. Give it more with "seconds".` }),
+    }
+  },
+})

@@ -1,0 +1,13 @@
+import { ENDS_A_JOB } from '../office/tools/tool.ts'
+
+/** How often in a row a model is prodded after a turn that got nothing done. */
+export const MOST_PRODS = 2
+
+export function prodToFinish(tools: { name: string }[]): string {
+  const lastTool = tools.find((tool) => ENDS_A_JOB.has(tool.name))?.name
+  return `Nobody reads replies. Carry on with your tools, or finish by calling ${lastTool}.`
+}
+
+export function stoppedWithoutReport(lastWords: string): string {
+  return `The model stopped without a report. Its last words: ${lastWords.slice(0, 500)}`
+}
