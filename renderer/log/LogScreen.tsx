@@ -100,7 +100,7 @@ function Lines({ lines, more }: { lines: Line[]; more: (() => void) | undefined 
                 type="button"
                 aria-expanded={opened}
                 onClick={() => setOpen(opened ? undefined : line.seq)}
-                className="grid h-9 w-full grid-cols-[11rem_8rem_minmax(0,1fr)_auto] items-center gap-3 px-10 text-left -outline-offset-2 hover:bg-sunken"
+                className="grid h-9 w-full grid-cols-[11rem_8rem_minmax(0,1fr)_auto] items-center gap-3 px-10 max-lg:grid-cols-[8rem_6rem_minmax(0,1fr)] max-lg:*:last:hidden text-left -outline-offset-2 hover:bg-sunken"
               >
                 <span className="truncate text-ink-3 tabular-nums">{`${day(line.at)} ${clockWithSeconds(line.at)}`}</span>
                 <span className="truncate font-medium">{line.actorTitle}</span>

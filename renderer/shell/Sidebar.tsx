@@ -25,7 +25,7 @@ import { capital } from '../ui/words.ts'
 import { type Screen, to } from './route.ts'
 
 const row =
-  'flex h-9 items-center gap-2.5 rounded-control border border-transparent px-2.5 text-ink-2 transition-colors hover:bg-ink/5'
+  'relative flex h-9 shrink-0 items-center gap-2.5 rounded-control border border-transparent px-2.5 text-ink-2 transition-colors hover:bg-ink/5'
 
 export function Sidebar({ current }: { current: string }) {
   const office = useOffice()
@@ -39,14 +39,15 @@ export function Sidebar({ current }: { current: string }) {
   const item = (screen: Screen, Icon: LucideIcon, badge?: { count: number; meaning: string; urgent?: boolean }) => (
     <a
       href={to(screen)}
+      title={capital(screen)}
       aria-current={screen === current && 'page'}
       className={`${row} aria-[current=page]:border-line aria-[current=page]:bg-card aria-[current=page]:font-medium aria-[current=page]:text-ink aria-[current=page]:shadow-card`}
     >
       <Icon />
-      <span className="grow">{capital(screen)}</span>
+      <span className="grow max-wide:sr-only">{capital(screen)}</span>
       {badge && badge.count > 0 && (
         <span
-          className={`min-w-5 rounded-full px-1.5 py-0.5 text-center text-caption font-semibold ${badge.urgent ? 'bg-accent text-on-accent' : ''}`}
+          className={`min-w-5 rounded-full px-1.5 py-0.5 text-center text-caption font-semibold max-wide:absolute max-wide:-top-1 max-wide:-right-2 ${badge.urgent ? 'bg-accent text-on-accent' : 'max-wide:hidden'}`}
         >
           {badge.count}
           <span className="sr-only"> {badge.meaning}</span>
@@ -56,12 +57,15 @@ export function Sidebar({ current }: { current: string }) {
   )
 
   return (
-    <nav aria-label="Screens" className="flex w-sidebar shrink-0 flex-col p-3 max-xl:w-48">
-      <div className="mb-5 flex items-center gap-2.5 px-2 pt-2.5">
+    <nav
+      aria-label="Screens"
+      className="flex w-sidebar shrink-0 flex-col overflow-y-auto p-3 max-xl:w-52 max-wide:w-15.5"
+    >
+      <div className="mb-5 flex items-center gap-2.5 px-2 pt-2.5 max-wide:px-1.25">
         <span className="grid size-7 shrink-0 place-items-center rounded-control bg-accent text-on-accent">
           <Signature className="size-4.5 stroke-2" />
         </span>
-        <span className="pt-0.5 font-serif text-section font-medium">Countersign</span>
+        <span className="pt-0.5 font-serif text-section font-medium max-wide:sr-only">Countersign</span>
       </div>
       {item('today', Sunrise, { count: office.questions + office.problems, meaning: 'to decide', urgent: true })}
       {item('approvals', PenLine, { count: office.approvals, meaning: 'waiting', urgent: true })}
@@ -72,14 +76,14 @@ export function Sidebar({ current }: { current: string }) {
       {office.sampleSite && (
         <OutsideLink href={office.sampleSite} className={row}>
           <Store />
-          <span className="grow">The sample shop</span>
-          <ArrowUpRight className="size-3.5 text-ink-3" />
+          <span className="grow max-wide:sr-only">Sample shop</span>
+          <ArrowUpRight className="size-3.5 text-ink-3 max-wide:hidden" />
         </OutsideLink>
       )}
       {item('connections', Plug)}
       {item('settings', Settings)}
       {budget && office.roles > 0 && (
-        <div className="mx-2.5 mt-3 border-t pt-3.5 pb-1">
+        <div className="mx-2.5 mt-3 border-t pt-3.5 pb-1 max-wide:hidden">
           <Spent usd={budget.spent.usd} cap={budget.caps.dayUsd} />
         </div>
       )}
@@ -87,10 +91,10 @@ export function Sidebar({ current }: { current: string }) {
         <Button
           tone={office.paused ? 'tinted' : 'plain'}
           icon={office.paused ? Play : Pause}
-          className="mt-3 h-9"
+          className="mt-3 h-9 max-wide:px-0"
           onClick={() => change.mutate({ paused: !office.paused })}
         >
-          {office.paused ? 'Resume everyone' : 'Pause everyone'}
+          <span className="max-wide:sr-only">{office.paused ? 'Resume everyone' : 'Pause everyone'}</span>
         </Button>
       )}
     </nav>

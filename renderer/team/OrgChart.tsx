@@ -3,8 +3,6 @@ import { count } from '../ui/words.ts'
 import { type Branch, type Group, layOut, type Placed } from './chart.ts'
 import './OrgChart.css'
 
-const columnWidth = 224
-
 /** Nested lists, so that the reporting lines are also heard. `aside` stands beside the owner, outside those lines. */
 export function OrgChart<Role extends Placed>(props: {
   owner: ReactNode
@@ -13,14 +11,14 @@ export function OrgChart<Role extends Placed>(props: {
   card: (role: Role) => ReactNode
 }) {
   const frame = useRef<HTMLDivElement>(null)
-  const [room, setRoom] = useState(4)
+  const [width, setWidth] = useState(900)
   useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setRoom(Math.floor(entry!.contentRect.width / columnWidth)))
+    const observer = new ResizeObserver(([entry]) => setWidth(entry!.contentRect.width))
     observer.observe(frame.current!)
     return () => observer.disconnect()
   }, [])
 
-  const { spine, columns } = layOut(props.roles, room)
+  const { spine, columns } = layOut(props.roles, width)
   const stacked = columns.some((column) => column.length > 1 || column[0]?.department)
   const items = (branches: Branch<Role>[]) =>
     branches.map(({ role, reports }) => (
@@ -46,7 +44,7 @@ export function OrgChart<Role extends Placed>(props: {
           {props.owner}
           {props.roles.length > 0 && <div className="chart-stem grow" />}
         </div>
-        <div className="min-w-0">{props.aside}</div>
+        <div className="min-w-0 max-lg:col-span-3 max-lg:row-start-1 max-lg:mx-auto max-lg:mb-3">{props.aside}</div>
       </div>
       {spine.map((role, n) => (
         <div key={role.id} className="w-56">

@@ -24,7 +24,7 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
     >
       <span className="flex items-center gap-1.5">
         <trade.Icon className="text-ink-2" />
-        <span title={role.title} className="grow truncate font-semibold">
+        <span title={role.title} className="line-clamp-2 grow font-semibold">
           {role.title}
         </span>
         <Tag>{role.runtimeTitle}</Tag>

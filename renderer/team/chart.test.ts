@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { layOut } from './chart.ts'
+import { COLUMN_WIDTH, layOut } from './chart.ts'
 
 const lines = (branches, manager) =>
   branches.flatMap(({ role, reports }) => [[role.id, manager], ...lines(reports, role.id)])
@@ -15,7 +15,7 @@ test('every role is drawn once, under the one it reports to, in the room there i
   )
   await fc.assert(
     fc.property(offices, fc.integer({ min: 1, max: 6 }), (roles, room) => {
-      const { spine, columns } = layOut(roles, room)
+      const { spine, columns } = layOut(roles, room * COLUMN_WIDTH)
       const drawn = [
         ...spine.map((role, n) => [role.id, spine[n - 1]?.id ?? null]),
         ...lines(
@@ -32,5 +32,5 @@ test('every role is drawn once, under the one it reports to, in the room there i
 })
 
 test('a role whose manager is not on the chart stands under the owner', () => {
-  expect(layOut([{ id: 'web', reportsTo: 'overview' }], 4).spine).toEqual([{ id: 'web', reportsTo: 'overview' }])
+  expect(layOut([{ id: 'web', reportsTo: 'overview' }], 900).spine).toEqual([{ id: 'web', reportsTo: 'overview' }])
 })

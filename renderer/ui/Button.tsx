@@ -24,7 +24,7 @@ export function Button(props: Look & { keys?: string } & ComponentProps<'button'
       {Icon && <Icon className={large ? 'size-4' : 'size-3.5'} />}
       {children}
       {keys && (
-        <span aria-hidden className="ml-0.5 flex max-lg:hidden">
+        <span aria-hidden className="ml-0.5 flex max-xl:hidden">
           <Kbd>{keys}</Kbd>
         </span>
       )}

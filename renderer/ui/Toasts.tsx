@@ -38,7 +38,7 @@ export function Toasts({ children }: { children: ReactNode }) {
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(id)} />
         </Toast.Root>
       ))}
-      <Toast.Viewport className="fixed bottom-18 left-60 z-40 grid max-w-md justify-items-start gap-2 outline-none">
+      <Toast.Viewport className="fixed bottom-18 left-60 max-wide:left-20 z-40 grid max-w-md justify-items-start gap-2 outline-none">
         {children}
       </Toast.Viewport>
     </Toast.Provider>
