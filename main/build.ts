@@ -1,7 +1,7 @@
 // Builds dist/: the programs that run on Node, then the screens. `--no-screens` leaves the screens as they are.
 import { cpSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { build } from 'rolldown'
+import { build, type Plugin } from 'rolldown'
 
 const root = join(import.meta.dirname, '..')
 
@@ -15,11 +15,22 @@ const programs = {
   forecaster: 'main/forecast/main.ts',
 }
 
+/**
+ * Importing `node:http` as an ES module reads every export, and its WebSocket getter loads the whole of Node's fetch
+ * client, which every command, office and agent would then wait for. As CommonJS, only what is used is read.
+ */
+const lazyHttp: Plugin = {
+  name: 'lazy-http',
+  resolveId: { filter: { id: /^(node:)?http$/ }, handler: () => '\0http' },
+  load: (id) => (id === '\0http' ? `module.exports = process.getBuiltinModule('node:http')` : null),
+}
+
 rmSync(join(root, 'dist/main'), { recursive: true, force: true })
 await build({
   cwd: root,
   input: programs,
   platform: 'node',
+  plugins: [lazyHttp],
   external: ['better-sqlite3', 'node-pty', 'onnxruntime-node', /^@bsull\/augurs/],
   output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
 })
