@@ -12,7 +12,7 @@ import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
 import { openOwnerDoor } from './doors/owner/door.ts'
 import { WebhookDoor } from './doors/webhook/door.ts'
-import { keyFromFile } from './office/connections/secrets.ts'
+import { keysFor } from './office/connections/secrets.ts'
 import type { Office } from './office/office.ts'
 import { openOffice } from './office/open.ts'
 import { bundle, screens, resource, seccompHelper } from './places.ts'
@@ -35,13 +35,15 @@ export interface Served {
 export interface ServeOptions {
   port?: number | undefined
   agentPort?: number | undefined
+  /** From the keychain. Without it, secrets are sealed with the key file. */
+  key?: Buffer | undefined
   env?: NodeJS.ProcessEnv
 }
 
 /** Runs the office in a folder, with its runtimes, connectors and doors. */
 export async function serveOffice(
   path: string,
-  { port, agentPort, env = process.env }: ServeOptions = {},
+  { port, agentPort, key, env = process.env }: ServeOptions = {},
 ): Promise<Served> {
   const keyFile =
     env.COUNTERSIGN_KEY_FILE ??
@@ -62,7 +64,7 @@ export async function serveOffice(
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],
     reaper: [process.execPath, bundle('reaper')],
-    key: () => keyFromFile(keyFile),
+    keys: () => keysFor(keyFile, key),
     witnesses: join(dirname(keyFile), 'witnesses'),
     env,
   })

@@ -12,11 +12,13 @@ const PATIENCE_AT_QUIT_MS = 10_000
 
 export class Keeper {
   readonly #folder: string
+  readonly #key: () => Promise<Buffer | undefined>
   #own: OfficeProcess | undefined
   #attached: Attached | undefined
   #quitting = false
 
-  constructor(folder: string) {
+  constructor(folder: string, key: () => Promise<Buffer | undefined>) {
+    this.#key = key
     this.#folder = folder
   }
 
@@ -59,8 +61,9 @@ export class Keeper {
   }
 
   async #start(): Promise<Attached> {
+    const key = await this.#key()
     if (this.#quitting) throw new Error('The app is quitting.')
-    const own = startOffice(process.env.COUNTERSIGN_NODE ?? process.execPath, cliFile, this.#folder)
+    const own = startOffice(process.env.COUNTERSIGN_NODE ?? process.execPath, cliFile, this.#folder, key)
     this.#own = own
     own.child.stderr?.pipe(process.stderr, { end: false })
     void own.ended.then(() => this.#own === own && (this.#own = undefined))

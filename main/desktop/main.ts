@@ -2,10 +2,11 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { app, dialog, Menu } from 'electron'
+import { app, dialog, Menu, safeStorage } from 'electron'
 import { officeFolder } from '../cli/connect.ts'
 import { followDecisions } from './decisions.ts'
 import { Keeper } from './keeper.ts'
+import { keychainKey } from './keychain.ts'
 import { startedAtLogin } from './login.ts'
 import { applicationMenu } from './menu.ts'
 import { createTray } from './tray.ts'
@@ -17,7 +18,7 @@ const { office: option } = parseArgs({
   strict: false,
 }).values
 const folder = officeFolder(typeof option === 'string' ? option : undefined)
-const keeper = new Keeper(folder)
+const keeper = new Keeper(folder, () => keychainKey(safeStorage, join(app.getPath('userData'), 'keychain-key')))
 const window = new OfficeWindow()
 const show = (route?: string) => window.show(route)
 

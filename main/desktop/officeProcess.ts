@@ -10,12 +10,14 @@ export interface OfficeProcess {
 }
 
 /** Starts an office as a child of this process, which may be Electron. */
-export function startOffice(node: string, cli: string, folder: string): OfficeProcess {
-  const child = spawn(node, [cli, 'serve', '--office', folder, '--json'], {
+export function startOffice(node: string, cli: string, folder: string, key?: Buffer): OfficeProcess {
+  const child = spawn(node, [cli, 'serve', '--office', folder, '--json', ...(key ? ['--key-stdin'] : [])], {
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: 'pipe',
     windowsHide: true,
   })
+  // On a pipe, because other programs can read a process's arguments and environment.
+  child.stdin.on('error', () => {}).end(key)
   let lastWords = ''
   child.stderr.setEncoding('utf8').on('data', (text: string) => (lastWords = (lastWords + text).slice(-2000)))
   child.on('error', (error) => (lastWords = error.message))

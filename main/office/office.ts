@@ -19,8 +19,8 @@ export interface Parts {
   command: string[]
   /** The command line that ends the runs named after it, should the office be killed. */
   reaper: string[]
-  /** The key that seals secrets. It is asked for only once there is one to seal. */
-  key: () => Buffer
+  /** The first seals secrets, and any may open one. They are asked for only once there is a secret. */
+  keys: () => [Buffer, ...Buffer[]]
   /** A folder outside the office's, for the notes by which an older copy of an office is recognised. */
   witnesses: string
   /** The owner's environment: model key and address, PATH. Runs get a scrubbed copy. */

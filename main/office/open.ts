@@ -54,7 +54,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     ...parts,
     folder,
     store,
-    secrets: new Secrets(store, parts.key, modelSecretsIn(parts.env)),
+    secrets: new Secrets(store, parts.keys, modelSecretsIn(parts.env)),
     tools: toolsWith(parts.connectors),
     actions: [toolCall, ...parts.connectors.flatMap((connector) => connector.actions)],
     closing: closing.signal,

@@ -41,7 +41,7 @@ async function workshop() {
 }
 
 test('the commit that the owner saw is pushed, whatever the role does to its branch afterwards', async () => {
-  const { office, repo, tip, propose, sign } = await workshop()
+  const { office, roles, repo, tip, propose, sign } = await workshop()
   await office.api.connections.test.mutate({ name: 'code' })
   commit(repo, 'Raise the price', { 'price.txt': '75\n', 'a key é.txt': `AKIA${'A'.repeat(16)}\n` })
   const approved = commit(repo, 'Tidy', { 'a key é.txt': null })
@@ -63,9 +63,14 @@ test('the commit that the owner saw is pushed, whatever the role does to its bra
     },
     { message: 'Tidy', files: [{ status: 'removed' }] },
   ])
-  commit(repo, 'Slip something in', { 'price.txt': '1\n' })
+  const later = commit(repo, 'Slip something in', { 'price.txt': '1\n' })
   expect((await sign(card)).state).toBe('sent')
   expect(tip()).toBe(approved)
+
+  const check = (id) => ({ check: { kind: 'git', repo: 'shop', commit: id, branch: 'main', connection: 'code' } })
+  await (await roles.next('sales')).report('Pushed.', [check(approved), check(later)])
+  await office.idle()
+  expect((await office.job(card.job)).claims.map((claim) => claim.verdict)).toEqual(['verified', 'contradicted'])
 })
 
 test('a push is never forced: not over a branch that has moved on, before or after the proposal', async () => {

@@ -49,7 +49,7 @@ async function connect(access: Access<Settings>, onClose: () => void): Promise<C
   let complaint = ''
   // A command may have started others, as npx does.
   const sweep = (): void => {
-    if (settings.command) clearAway(mark)
+    if (settings.command) void clearAway(mark)
   }
   const close = (): void => (void client.close().catch(() => {}), sweep())
   office.closing.addEventListener('abort', close)

@@ -56,17 +56,19 @@ test('problems go back to the author twice, each new wording is reviewed anew, a
   })
 })
 
-test('three proposals of one run are one round', async () => {
+test('three proposals of one run are one round, and their author is not woken beside the reviewer', async () => {
   const { office, roles, work, until } = await reviewed()
   const author = await work()
   const ids = []
   for (const text of 'abc') ids.push((await author.call('propose', { action: mail({ text }), why: 'x' })).approval)
   author.exit()
   for (const id of ids) {
-    await (await roles.next('checker')).finish('review', { ok: false, problems: ['Too short.'] })
+    const reviewer = await roles.next('checker')
+    expect((await office.job(author.briefing.job)).state).toBe('waiting')
+    await reviewer.finish('review', { ok: false, problems: ['Too short.'] })
     await until(id, 'returned')
   }
-  expect(await office.api.approvals.open.query()).toEqual([])
+  expect((await roles.next('sales')).briefing.events).toHaveLength(3)
 })
 
 test('an author is not its own reviewer, and a review that fails leaves the card not reviewed', async () => {

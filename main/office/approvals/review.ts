@@ -1,5 +1,5 @@
 import { createJob, getJob, jobTitle, type Job } from '../jobs/jobs.ts'
-import { openWait, settle } from '../jobs/waits.ts'
+import { openWait, settle, wakeIfDue } from '../jobs/waits.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults, type ClaimResult } from '../overview/claims.ts'
@@ -17,12 +17,17 @@ export type UnderReview =
   | { result: { job: string; summary: string; claims: ClaimResult[] }; preview?: undefined }
 
 /** The role that its file names, else its lead if this is a result, else one with the duty. Never the author. */
-export function reviewerOf(office: Office, author: Role, of: 'action' | 'result' = 'action'): Role | undefined {
+export function reviewerOf(
+  office: Office,
+  author: Role,
+  of: 'action' | 'result' = 'action',
+  holder = author.id,
+): Role | undefined {
   const named = [author.reviewer, of === 'result' ? author.reportsTo : undefined]
   return [
     ...named.flatMap((id) => (id && findRole(office, id)) || []),
     ...listRoles(office).filter((role) => role.duty === 'review'),
-  ].find((role) => role.id !== author.id && role.duty !== 'overview')
+  ].find((role) => role.id !== author.id && role.id !== holder && role.duty !== 'overview')
 }
 
 /** The reviewer gets the brief, and none of the author's reasoning. */
@@ -56,7 +61,8 @@ export function startReviews(office: Office, job: Job): void {
   )
   for (const approval of due) {
     const author = findRole(office, approval.role)
-    const reviewer = author && reviewerOf(office, author)
+    // The job may have changed hands since, and its holder is no independent reader either.
+    const reviewer = author && reviewerOf(office, author, 'action', job.role)
     const review = reviewer && startReview(office, job, reviewer, approval.id, approvalTitle(office, approval))
     office.store.update('approvals', approval.id, review ? { reviewJob: review.id } : { state: 'waiting' })
   }
@@ -130,6 +136,7 @@ function concludeActionReview(office: Office, author: Job, reviewJob: Job, revie
     return closeApproval(office, approval, 'returned', review.by, { note: foundBy(office, review) })
   const text = `${findingOf(review)}: ${approvalTitle(office, approval)}`
   log(office, { actor: reviewJob.role, kind: 'reviewed', text, job: author.id })
+  wakeIfDue(office, author.id)
 }
 
 /** All that one run of the author put forward makes one round, however many actions that is. */

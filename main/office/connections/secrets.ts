@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto'
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import type { Parts } from '../office.ts'
 import { codeOf, Refusal } from '../refusal.ts'
 import type { Store } from '../store/store.ts'
 
@@ -24,13 +25,13 @@ function spellingsOf(sealed: string): string[] {
 /** Passwords and keys, sealed with AES-256-GCM under a key that is kept outside the office's folder. */
 export class Secrets {
   readonly #store: Store
-  readonly #key: () => Buffer
+  readonly #keys: Parts['keys']
   readonly #fromEnvironment: string[]
   #known: string[] | undefined
 
-  constructor(store: Store, key: () => Buffer, fromEnvironment: string[]) {
+  constructor(store: Store, keys: Parts['keys'], fromEnvironment: string[]) {
     this.#store = store
-    this.#key = key
+    this.#keys = keys
     this.#fromEnvironment = fromEnvironment
   }
 
@@ -43,7 +44,9 @@ export class Secrets {
     if (!sealed) return undefined
     const secret = this.#unseal(sealed)
     if (secret === undefined)
-      throw new Refusal(`The secret of ${id} was saved with another computer's key. Enter it again.`)
+      throw new Refusal(
+        `The secret of ${id} was sealed with a key that this office does not have. If you entered it in the desktop app, run "countersign stop" and open the desktop app. Otherwise enter it again.`,
+      )
     return secret
   }
 
@@ -51,7 +54,7 @@ export class Secrets {
     this.#store.afterCommit(() => (this.#known = undefined))
     if (!secret) return void this.#store.run('DELETE FROM secrets WHERE id = ?', id)
     const nonce = randomBytes(12)
-    const cipher = createCipheriv('aes-256-gcm', this.#key(), nonce)
+    const cipher = createCipheriv('aes-256-gcm', this.#keys()[0], nonce)
     const body = Buffer.concat([cipher.update(secret), cipher.final()])
     this.#store.run(
       'INSERT OR REPLACE INTO secrets VALUES (?, ?)',
@@ -76,18 +79,27 @@ export class Secrets {
   }
 
   #unseal(sealed: Buffer): string | undefined {
-    try {
-      const decipher = createDecipheriv('aes-256-gcm', this.#key(), sealed.subarray(0, 12))
-      decipher.setAuthTag(sealed.subarray(12, 28))
-      return Buffer.concat([decipher.update(sealed.subarray(28)), decipher.final()]).toString()
-    } catch {
-      return undefined
+    for (const key of this.#keys()) {
+      try {
+        const decipher = createDecipheriv('aes-256-gcm', key, sealed.subarray(0, 12))
+        decipher.setAuthTag(sealed.subarray(12, 28))
+        return Buffer.concat([decipher.update(sealed.subarray(28)), decipher.final()]).toString()
+      } catch {
+        // It was sealed with another key.
+      }
     }
+    return undefined
   }
 }
 
+/** With a key from the keychain, the key file only opens what the command has sealed. */
+export function keysFor(file: string, fromKeychain: Buffer | undefined): ReturnType<Parts['keys']> {
+  if (!fromKeychain) return [keyFromFile(file)]
+  return existsSync(file) ? [fromKeychain, keyFromFile(file)] : [fromKeychain]
+}
+
 /** Makes the key on first use. It is linked into place, so that two offices starting together get the same one. */
-export function keyFromFile(path: string): Buffer {
+function keyFromFile(path: string): Buffer {
   if (!existsSync(path)) {
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     const draft = `${path}.${process.pid}`

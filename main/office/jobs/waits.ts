@@ -90,12 +90,13 @@ function isUrgent(event: JobEvent): boolean {
   }
 }
 
-/** Queues a waiting job that has news, once its last wait has ended or one has ended badly. */
+/** Queues a waiting job that has news, once its last wait has ended or one has ended badly, and never beside its reviewer. */
 export function wakeIfDue({ store }: Office, job: string): void {
   store.run(
     `UPDATE jobs SET state = 'queued', reason = NULL WHERE id = ? AND state = 'waiting' AND EXISTS (
        SELECT 1 FROM events WHERE job = jobs.id AND consumed = 0
-       AND (urgent = 1 OR NOT EXISTS (SELECT 1 FROM waits WHERE job = jobs.id AND open = 1)))`,
+       AND (urgent = 1 OR NOT EXISTS (SELECT 1 FROM waits WHERE job = jobs.id AND open = 1)))
+     AND NOT EXISTS (SELECT 1 FROM approvals WHERE job = jobs.id AND +state = 'in-review' AND reviewJob IS NOT NULL)`,
     job,
   )
 }

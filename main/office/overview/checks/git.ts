@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs'
 import { z } from 'zod'
+import { useConnection } from '../../connections/connections.ts'
+import { refuseUngranted } from '../../connections/grants.ts'
 import { locate } from '../../files/access.ts'
 import { Refusal } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
@@ -32,7 +34,10 @@ function where({ repo, branch, connection }: GitCheck): string {
 }
 
 async function isOnBranch({ repo, branch, connection }: GitCheck, actor: Actor, commit: string): Promise<boolean> {
-  if (connection) throw new Refusal(`the office cannot read ${connection}`)
+  if (connection) {
+    refuseUngranted(actor, connection, 'read')
+    return useConnection(actor.office, connection, (connector, access) => connector.hasCommit?.(access, commit, branch))
+  }
   if (!branch) return true
   const tip = await askGit(actor, repo, 'rev-parse', '--verify', '--quiet', `refs/heads/${branch}`)
   return !!tip && (await askGit(actor, repo, 'merge-base', '--is-ancestor', commit, tip)) !== undefined
