@@ -9,7 +9,7 @@ export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused
 const reads: Record<string, string[]> = {
   approvals: ['approvals', 'roles'],
   budgets: ['usage', 'settings', 'roles'],
-  connections: ['connections'],
+  connections: ['connections', 'secrets', 'mailRules', 'inboxes'],
   drafts: ['drafts'],
   letters: ['letters', 'claims', 'roles'],
   log: ['log'],

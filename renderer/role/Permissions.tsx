@@ -25,6 +25,9 @@ const names: Record<string, [whole: string, aimed?: string]> = {
   handover: ['Hand work to colleagues', 'Hand work to'],
   'email.send': ['Send email', 'Send email to'],
   'files.publish': ['Publish files', 'Publish to'],
+  'http.request': ['Change something through an API', 'Use the API'],
+  'git.push': ['Push to a repository', 'Push to'],
+  'mcp.call': ['Act in a connected service', 'Act in'],
 }
 
 function nameOf(ability: string, pattern: string | undefined) {
