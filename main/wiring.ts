@@ -60,6 +60,7 @@ export async function serveOffice(
       script(bundle('script')),
     ],
     connectors: [email, folder, git, http, mcp],
+    arms: [],
     sandbox: osSandbox(env, seccompHelper),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],

@@ -1,4 +1,5 @@
 import type { ActionKind } from './approvals/action.ts'
+import type { Arm } from './arms/arm.ts'
 import type { Connector } from './connections/connector.ts'
 import type { Secrets } from './connections/secrets.ts'
 import type { Folder } from './folder.ts'
@@ -12,6 +13,7 @@ import type { Tool } from './tools/tool.ts'
 export interface Parts {
   runtimes: Runtime[]
   connectors: Connector[]
+  arms: Arm[]
   sandbox: Sandbox
   /** Where runs reach the agent door. */
   agentDoor: string

@@ -55,7 +55,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     folder,
     store,
     secrets: new Secrets(store, parts.keys, modelSecretsIn(parts.env)),
-    tools: toolsWith(parts.connectors),
+    tools: toolsWith(parts.connectors, parts.arms),
     actions: [toolCall, ...parts.connectors.flatMap((connector) => connector.actions)],
     closing: closing.signal,
     get runs() {

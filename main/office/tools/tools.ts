@@ -1,4 +1,6 @@
 import { proposeTool, review } from '../approvals/tools.ts'
+import type { Arm } from '../arms/arm.ts'
+import { armTool } from '../arms/tool.ts'
 import type { Connector } from '../connections/connector.ts'
 import { edit, read, search, write } from '../files/tools.ts'
 import { handover, withdraw } from '../jobs/handovers.ts'
@@ -12,7 +14,7 @@ import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
 import type { Tool } from './tool.ts'
 
 /** In the order in which models see them, which must not vary, or their cache is lost. */
-export function toolsWith(connectors: Connector[]): Tool[] {
+export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
   return [
     read,
     search,
@@ -31,6 +33,7 @@ export function toolsWith(connectors: Connector[]): Tool[] {
     message,
     feedback,
     askOwner,
+    ...arms.map(armTool),
     ...connectors.flatMap((connector) => connector.tools ?? []),
     proposeTool(connectors),
     review,
