@@ -1,5 +1,6 @@
 import { Argument, type Command } from 'commander'
 import { writeFileSync } from 'node:fs'
+import { reveal } from '../office/approvals/hidden.ts'
 import type { FileChange, Preview } from '../office/approvals/preview.ts'
 import type { ApprovalDetail } from '../office/approvals/views.ts'
 import { everyPage, parseJson, table, withOffice } from './command.ts'
@@ -65,7 +66,7 @@ export function describeApproval({
     [`${title} (${state})`, `${roleTitle}: ${why}`, reviewed, note, receipt?.text].filter(Boolean).join('\n'),
     ...warnings.map((warning) => `Warning: ${warning.text}`),
     '',
-    ...previewLines(preview),
+    ...previewLines(preview).map(reveal),
   ].join('\n')
 }
 

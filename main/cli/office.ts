@@ -103,10 +103,11 @@ export function addOfficeCommands(program: Command): void {
     .option('--max-runs <number>', 'how many runs may work at once', parseNumber)
     .option('--max-subagents <number>', 'how many helpers may work at once', parseNumber)
     .option('--subagent-depth <number>', 'how many levels of helpers there may be', parseNumber)
+    .option('--approval-days <number>', 'how long an approval waits for a signature', parseNumber)
     .option('--owner-name <name>')
     .option('--business-name <name>')
     .action(
-      withOffice<{ maxRuns?: number; ownerName?: string; businessName?: string }>(
+      withOffice<{ maxRuns?: number; approvalDays?: number; ownerName?: string; businessName?: string }>(
         async (api, { options: { office: _, json: __, ...changes } }) => {
           if (Object.keys(changes).length > 0) await api.settings.change.mutate(changes)
           const settings = await api.settings.get.query()

@@ -1,13 +1,14 @@
-import { useSuspenseQuery } from '@tanstack/react-query'
-import { Clock, PenLine, TriangleAlert } from 'lucide-react'
+import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
+import { Clock, MessageCircleQuestionMark, PenLine, TriangleAlert } from 'lucide-react'
 import { api, client } from '../office/api.ts'
 import { usePages } from '../office/usePages.ts'
-import type { Approval } from '../office/views.ts'
+import type { Approval, Question } from '../office/views.ts'
 import { to, usePinned } from '../shell/route.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { LinkButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Empty.tsx'
+import { saveBytes } from '../ui/files.ts'
 import { PageHeading } from '../ui/Headings.tsx'
 import { Queue, QueuePane } from '../ui/Queue.tsx'
 import { approvalStates } from '../ui/statuses.ts'
@@ -16,11 +17,21 @@ import { day, moment } from '../ui/time.ts'
 import { capital } from '../ui/words.ts'
 import { actionIcon } from './actionIcon.ts'
 import { ApprovalCard } from './ApprovalCard.tsx'
+import { QuestionCard } from './QuestionCard.tsx'
 import { useSigned } from './signing.ts'
 
-const groups = ['Needs a look', 'Expires today', 'Waiting for you', 'On its way', 'Past decisions'] as const
+const groups = [
+  'Needs a look',
+  'Expires today',
+  'Waiting for you',
+  'Questions',
+  'On its way',
+  'Past decisions',
+] as const
 
-function groupOf({ state, needsOwner, expiresAt }: Approval): (typeof groups)[number] {
+function groupOf(item: Approval | Question): (typeof groups)[number] {
+  if ('question' in item) return 'Questions'
+  const { state, needsOwner, expiresAt } = item
   if (state === 'waiting') return day(expiresAt) === 'Today' ? 'Expires today' : 'Waiting for you'
   if (state === 'in-review' || state === 'sending') return 'On its way'
   return needsOwner ? 'Needs a look' : 'Past decisions'
@@ -30,28 +41,50 @@ export function ApprovalsScreen(props: { id: string | undefined }) {
   // Not kept once the screen is left: an old list would open on something that is long decided.
   const open = useSuspenseQuery(api.approvals.open.queryOptions(undefined, { gcTime: 0 })).data
   const all = usePages(api.approvals.list.queryKey(), 50, (page) => client.approvals.list.query(page))
+  const questions = useSuspenseQuery(api.questions.list.queryOptions(undefined, { gcTime: 0 })).data
+  const saveAll = useMutation({
+    mutationFn: async () => saveBytes('approvals.csv', await client.approvals.export.query()),
+  })
   const signed = useSigned()
   const past = all.rows.filter((one) => groupOf(one) === 'Past decisions' && !open.some(({ id }) => id === one.id))
-  const queue = [...open.toSorted((a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b))), ...past]
-  const id = usePinned('approvals', props.id, open.length > 0 ? queue[0]?.id : undefined)
+  const queue = [
+    ...[...open, ...questions].toSorted((a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b))),
+    ...past,
+  ]
+  const first = queue.length > past.length ? queue[0]?.id : undefined
+  const pinned = usePinned('approvals', props.id, first)
+  // An answered question leaves the queue, and the next thing takes its place.
+  const id = pinned?.startsWith('letter_') && !questions.some((one) => one.id === pinned) ? first : pinned
+  const question = questions.find((one) => one.id === id)
   return (
     <>
-      <QueuePane heading={<PageHeading title="Approvals" about="Nothing leaves the office without you." />}>
+      <QueuePane
+        heading={<PageHeading title="Approvals" about="Nothing leaves the office without you." />}
+        footer={
+          all.rows.length > 0 && (
+            <button type="button" className="link" disabled={saveAll.isPending} onClick={() => saveAll.mutate()}>
+              Export as CSV
+            </button>
+          )
+        }
+      >
         <Queue
           items={queue}
           open={id}
           group={groupOf}
           href={(one) => to('approvals', one.id)}
-          row={row}
+          row={(one) => ('question' in one ? questionRow(one) : row(one))}
           more={all.more}
         />
       </QueuePane>
-      {id ? (
+      {question ? (
+        <QuestionCard key={id} question={question} />
+      ) : id ? (
         <Boundary resetOn={id}>
           <ApprovalCard
             key={id}
             id={id}
-            next={queue.find((one) => one.needsOwner && one.id !== id && !signed[one.id])?.id}
+            next={queue.find((one) => ('question' in one || one.needsOwner) && one.id !== id && !signed[one.id])?.id}
           />
         </Boundary>
       ) : (
@@ -59,6 +92,18 @@ export function ApprovalsScreen(props: { id: string | undefined }) {
           When a role wants to send an email or publish a page, you see it here first, exactly as it would go out.
         </Empty>
       )}
+    </>
+  )
+}
+
+function questionRow({ question, roleTitle }: Question) {
+  return (
+    <>
+      <Tile icon={MessageCircleQuestionMark} />
+      <div className="min-w-0 grow">
+        <p className="line-clamp-2 font-medium">{question}</p>
+        <p className="truncate text-small text-ink-2">{roleTitle}</p>
+      </div>
     </>
   )
 }

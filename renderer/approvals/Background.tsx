@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, ShieldCheck, TriangleAlert } from 'lucide-react'
+import { Check, CircleCheck, CircleDashed, ShieldCheck, TriangleAlert } from 'lucide-react'
 import type { ApprovalDetail } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge, type Status } from '../ui/Badge.tsx'
@@ -41,6 +41,12 @@ export function Background({ approval }: { approval: ApprovalDetail }) {
             {review.problems.map((problem, n) => (
               <p key={n} className="max-w-full text-ink-2">
                 {problem}
+              </p>
+            ))}
+            {review.checked.map((point, n) => (
+              <p key={n} className="flex max-w-full gap-2 text-ink-2">
+                <Check className="mt-0.5 text-good" />
+                <span className="min-w-0">{point}</span>
               </p>
             ))}
             {approval.edited && <p className="text-ink-3">The review was of the wording before your edit.</p>}

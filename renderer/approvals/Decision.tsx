@@ -10,9 +10,10 @@ import { ActionBar } from '../ui/Queue.tsx'
 
 import { useKey } from '../ui/useKey.ts'
 import { EditDialog } from './EditDialog.tsx'
+import { editableIn, EditFieldsDialog } from './EditFieldsDialog.tsx'
 import { sign, undo, UNDO_MS, useSigned } from './signing.ts'
 
-const verbs = { email: 'send', files: 'publish', commits: 'push', fields: 'allow' }
+const verbs = { email: 'send', files: 'publish', commits: 'push', fields: 'send' }
 
 export function Decision({ approval, next }: { approval: ApprovalDetail; next: string | undefined }) {
   const { id, state, needsOwner } = approval
@@ -83,7 +84,8 @@ function Choices({ approval }: { approval: ApprovalDetail }) {
 
   const failed = state === 'failed'
   const onSign = state !== 'in-review' && (() => sign(approval))
-  const onEdit = state === 'waiting' && preview.kind === 'email' && (() => setAsking('edit'))
+  const onEdit =
+    state !== 'in-review' && (preview.kind === 'email' || editableIn(approval)) && (() => setAsking('edit'))
   const onReturn = !failed && (() => setAsking('return'))
   useKey('Ctrl Enter', onSign)
   useKey('e', onEdit)
@@ -94,7 +96,9 @@ function Choices({ approval }: { approval: ApprovalDetail }) {
     <>
       {onSign && (
         <Button large tone="filled" icon={Signature} keys="Ctrl Enter" onClick={onSign}>
-          {failed ? 'Countersign and try again' : `Countersign and ${verbs[preview.kind]}`}
+          {failed
+            ? 'Countersign and try again'
+            : `Countersign and ${approval.action.kind === 'tool.call' ? 'allow' : verbs[preview.kind]}`}
         </Button>
       )}
       {onEdit && (
@@ -113,6 +117,7 @@ function Choices({ approval }: { approval: ApprovalDetail }) {
       {asking === 'edit' && preview.kind === 'email' && (
         <EditDialog id={id} hash={hash} email={preview} onClose={close} />
       )}
+      {asking === 'edit' && preview.kind !== 'email' && <EditFieldsDialog approval={approval} onClose={close} />}
       {asking === 'return' && (
         <NoteDialog
           title={`Send back to ${roleTitle}`}

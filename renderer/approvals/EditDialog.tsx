@@ -12,6 +12,16 @@ const recipientsIn = (text: string) =>
     .map((one) => one.trim())
     .filter(Boolean)
 
+export function useEdit(id: string, onClose: () => void) {
+  return useMutation(
+    api.approvals.edit.mutationOptions({
+      ...inForm,
+      // Closed only once the new wording is on the screen behind it.
+      onSuccess: () => queryClient.invalidateQueries(api.approvals.get.queryFilter({ id })).then(onClose),
+    }),
+  )
+}
+
 export function EditDialog({
   id,
   email,
@@ -30,13 +40,7 @@ export function EditDialog({
     cc: email.cc.join(', '),
     bcc: email.bcc.join(', '),
   })
-  const edit = useMutation(
-    api.approvals.edit.mutationOptions({
-      ...inForm,
-      // Closed only once the new wording is on the screen behind it.
-      onSuccess: () => queryClient.invalidateQueries(api.approvals.get.queryFilter({ id })).then(onClose),
-    }),
-  )
+  const edit = useEdit(id, onClose)
   const field = (name: 'to' | 'cc' | 'bcc' | 'subject' | 'text') => ({
     value: typed[name],
     onValue: (value: string) => setTyped({ ...typed, [name]: value }),

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { Paperclip } from 'lucide-react'
-import { Fragment, type ReactNode } from 'react'
+import { Fragment, type ReactNode, useMemo } from 'react'
+import { reveal } from '../../main/office/approvals/hidden.ts'
 import { client } from '../office/api.ts'
 import type { ApprovalDetail } from '../office/views.ts'
 
@@ -15,7 +16,11 @@ export type Email = Shown<'email'>
 type Frozen = Email['attachments'][number]
 
 /** Plain text throughout, never Markdown: what is shown is what is sent. */
-export function Preview({ preview, warnings }: Pick<ApprovalDetail, 'preview' | 'warnings'>) {
+export function Preview({ warnings, ...given }: Pick<ApprovalDetail, 'preview' | 'warnings'>) {
+  const preview = useMemo(
+    (): Shown => JSON.parse(JSON.stringify(given.preview), (_, one) => (typeof one === 'string' ? reveal(one) : one)),
+    [given.preview],
+  )
   const aboutRecipients = warnings.filter(
     ({ kind }) => preview.kind === 'email' && (kind === 'new-recipient' || kind === 'look-alike'),
   )
@@ -27,10 +32,10 @@ export function Preview({ preview, warnings }: Pick<ApprovalDetail, 'preview' | 
       {preview.kind === 'files' && <Changes files={preview.files} beside={(file) => <SaveCopy file={file} />} />}
       {preview.kind === 'commits' && <CommitsPreview {...preview} />}
       {preview.kind === 'fields' && (preview.heading || preview.amount) && (
-        <p className="flex justify-between gap-4 border-b pb-4 font-serif text-section">
-          <span className="min-w-0">{preview.heading}</span>
-          {preview.amount}
-        </p>
+        <div className="border-b pb-4">
+          {preview.amount && <p className="mb-1 font-serif text-title">{preview.amount}</p>}
+          <p className="font-mono text-small text-ink-2">{preview.heading}</p>
+        </div>
       )}
       {preview.kind === 'fields' && <Lines lines={preview.fields.map(({ label, value }) => [capital(label), value])} />}
     </article>
@@ -94,10 +99,10 @@ function EmailPreview({ email, warnings }: { email: Email; warnings: ApprovalDet
           <SaveCopy file={file} />
         </p>
       ))}
-      {email.thread.map(({ id, from, at, text }) => (
-        <details key={id} className="border-t pt-3 text-small text-ink-2">
+      {email.thread.map(({ id, from, at, text }, n) => (
+        <details key={id} open={n === email.thread.length - 1} className="border-t pt-3 text-small text-ink-2">
           <summary>
-            {from} wrote, {moment(at)}
+            {from} wrote{at && `, ${moment(at)}`}
           </summary>
           <p className="mt-2 whitespace-pre-wrap">{text}</p>
         </details>

@@ -4,7 +4,7 @@ import { api } from '../office/api.ts'
 import { useRoles } from '../office/useOffice.ts'
 import type { Brief, Role } from '../office/views.ts'
 import { KeyNotice } from '../settings/KeyNotice.tsx'
-import { ChoiceField, TextField } from '../ui/Form.tsx'
+import { CheckField, ChoiceField, TextField } from '../ui/Form.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { capital } from '../ui/words.ts'
 
@@ -81,6 +81,11 @@ export function HowToWork(props: {
           setBudget(usd)
           onChange({ budgetUsd: Number(usd) > 0 ? Number(usd) : undefined })
         }}
+      />
+      <CheckField
+        label="Have another role review the result"
+        checked={brief.review ?? false}
+        onChecked={(on) => onChange({ review: on || undefined })}
       />
       {role?.runtime === 'script' && (
         <Notice tone="neutral">

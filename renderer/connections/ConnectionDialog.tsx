@@ -42,6 +42,7 @@ export function ConnectionDialog(props: {
     const chosen = kind.presets.find((one) => one.id === id)
     const typed = Object.entries(settings).filter(([key]) => !preset?.settings[key])
     setSettings({ ...Object.fromEntries(typed), ...chosen?.settings })
+    if (kind.kind !== 'email' && [kind.kind, preset?.id, ''].includes(name)) setName(chosen?.id ?? kind.kind)
     setPreset(chosen)
   }
   // A refusal names a field by its key, which the owner has never seen.
@@ -51,6 +52,11 @@ export function ConnectionDialog(props: {
       save.error.message,
     ),
   }
+  const applies = ({ name: key, onlyWith }: Kind['fields'][number]) =>
+    key !== 'readOnly' &&
+    (!onlyWith ||
+      settings[key] ||
+      (onlyWith.value ? settings[onlyWith.field] === onlyWith.value : settings[onlyWith.field]))
   const { desktop } = window
   return (
     <FormDialog
@@ -84,7 +90,7 @@ export function ConnectionDialog(props: {
           ))}
         </ChoiceField>
       )}
-      {kind.fields.map(({ name: key, title, hint, required, choices }) => {
+      {kind.fields.filter(applies).map(({ name: key, title, hint, required, choices }) => {
         const field = {
           label: title,
           hint,
@@ -112,10 +118,10 @@ export function ConnectionDialog(props: {
           Choose a folder
         </Button>
       )}
-      {kind.takesSecret && (
+      {kind.takesSecret && (settings.auth !== 'oauth' || settings.clientId) && (
         <TextField
           type="password"
-          label={capital(kind.secretTitle ?? 'password')}
+          label={settings.clientId ? 'Client secret' : capital(kind.secretTitle ?? 'password')}
           hint={
             connection
               ? 'Leave it empty to keep the one that you gave.'

@@ -11,6 +11,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { Tile } from '../ui/Tile.tsx'
 import { type Connection, ConnectionDialog, type Kind } from './ConnectionDialog.tsx'
+import { Uses } from './Uses.tsx'
 
 const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder, git: GitBranch, http: Globe }
 
@@ -83,7 +84,9 @@ function Row({ connection, kind }: { connection: Connection; kind: Kind | undefi
         <Tile size="large" icon={icons[connection.kind] ?? Plug} />
         <div className="ml-1 min-w-0 grow">
           <p className="font-medium">{name}</p>
-          <p className="text-small text-ink-3">{[kind?.title, ...Object.values(connection.settings)].join(' · ')}</p>
+          <p className="truncate text-small text-ink-3">
+            {kind?.title} · {Object.values(connection.settings)[0]}
+          </p>
         </div>
         <Button disabled={test.isPending} onClick={() => test.mutate({ name })}>
           {test.isPending ? 'Testing…' : 'Test'}
@@ -93,6 +96,7 @@ function Row({ connection, kind }: { connection: Connection; kind: Kind | undefi
           Remove
         </Button>
       </div>
+      <Uses connection={connection} />
       {test.isSuccess && <Notice tone="good">It works. Nothing was sent.</Notice>}
       {test.error && <Notice tone="bad">{test.error.message}</Notice>}
       {asking === 'change' && kind && <ConnectionDialog kind={kind} connection={connection} onClose={close} />}

@@ -29,6 +29,7 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
   const [typed, setTyped] = useState<Partial<Record<Text, string>>>(file ?? { runtime: 'claude-api' })
   const [dayUsd, setDayUsd] = useState(String(file?.budget.dayUsd ?? ''))
   const [reviews, setReviews] = useState(file?.duty === 'review')
+  const [reviewResults, setReviewResults] = useState(file?.reviewResults)
   const [unrestricted, setUnrestricted] = useState(file?.sandbox === 'none')
   const save = useMutation(
     api.roles.save.mutationOptions({
@@ -61,7 +62,10 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
       ? { sandbox: unrestricted ? ('none' as const) : undefined }
       : { command: undefined, sandbox: undefined }
     const budget = { ...file?.budget, dayUsd: dayUsd ? Number(dayUsd) : undefined }
-    save.mutate({ id: file?.id, file: { name: filled.title ?? '', ...file, ...filled, duty, budget, ...program } })
+    save.mutate({
+      id: file?.id,
+      file: { name: filled.title ?? '', ...file, ...filled, duty, reviewResults, budget, ...program },
+    })
   }
 
   return (
@@ -132,6 +136,11 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
             onValue={setDayUsd}
           />
         </div>
+        <CheckField
+          label="Its results are reviewed too, by its lead unless it has a reviewer"
+          checked={reviewResults ?? false}
+          onChecked={(on) => setReviewResults(on || undefined)}
+        />
         {file?.duty !== 'overview' && (
           <CheckField
             label="It reviews what other roles want to send, before you see it"

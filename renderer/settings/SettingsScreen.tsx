@@ -80,6 +80,20 @@ export function SettingsScreen() {
             />
           </div>
         </Entry>
+        <Entry name="Approvals">
+          <div className="w-1/2 py-1 pr-2">
+            <Setting
+              required
+              type="number"
+              min={1}
+              max={365}
+              label="Days until one expires"
+              hint="What you have not signed by then is not sent."
+              kept={String(settings.approvalDays)}
+              keep={(days) => change({ approvalDays: Number(days) })}
+            />
+          </div>
+        </Entry>
         <Entry name="Look">
           <div className="w-1/2 py-1 pr-2">
             <ChoiceField

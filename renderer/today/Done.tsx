@@ -86,6 +86,13 @@ function DoneJob({ job, undecided, first }: { job: Job; undecided: boolean; firs
             {(job.claims.length === 0 || job.review?.ok === false) && job.summary && (
               <Markdown className="line-clamp-6 text-ink-2">{job.summary}</Markdown>
             )}
+            {job.review !== undefined && job.review?.ok !== false && (
+              <p className="text-small text-ink-2">
+                {job.review
+                  ? `${job.review.byTitle} reviewed it, and has no objections.`
+                  : 'Not reviewed: no other role has read this.'}
+              </p>
+            )}
             {job.review?.ok === false && (
               <Notice tone="warn">
                 {job.review.byTitle} objects: {job.review.problems.join(' ')}

@@ -4,7 +4,15 @@ import { Kbd } from './Kbd.tsx'
 import { useKey } from './useKey.ts'
 
 /** The narrow list beside an open letter or approval. */
-export function QueuePane({ heading, children }: { heading: ReactNode; children: ReactNode }) {
+export function QueuePane({
+  heading,
+  footer,
+  children,
+}: {
+  heading: ReactNode
+  footer?: ReactNode
+  children: ReactNode
+}) {
   return (
     <div className="flex w-queue shrink-0 flex-col border-r max-xl:w-64">
       <div className="px-6 pt-6.5">{heading}</div>
@@ -13,6 +21,7 @@ export function QueuePane({ heading, children }: { heading: ReactNode; children:
         <Kbd>J</Kbd>
         <Kbd>K</Kbd>
         <span className="grow">to move</span>
+        {footer}
       </div>
     </div>
   )

@@ -8,11 +8,17 @@ export function readBase64(file: File) {
 }
 
 /** Saved, never opened here: a page that an agent made must not run beside the owner's token. */
-export function saveBase64(name: string, base64: string) {
-  const bytes = Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
+export function saveBytes(name: string, bytes: BlobPart) {
   const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }))
   Object.assign(document.createElement('a'), { href, download: name }).click()
   URL.revokeObjectURL(href)
+}
+
+export function saveBase64(name: string, base64: string) {
+  saveBytes(
+    name,
+    Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
+  )
 }
 
 export function chooseFiles(accept: string, chosen: (files: File[]) => void) {

@@ -2,23 +2,14 @@ import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node'
 import { createServer as everything } from '@modelcontextprotocol/server-everything/dist/server/index.js'
 import { hash } from 'node:crypto'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import { json, text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { gate, toolsOf } from '../../../e2e/gate.ts'
+import { referenceServer } from '../../../e2e/mcp.ts'
 import { scratchFolder } from '../../../e2e/office.ts'
 import { webServer } from '../../../e2e/servers.ts'
 import { shellQuote } from '../../office/runs/environment.ts'
-
-const reference = (name, ...args) =>
-  [
-    process.execPath,
-    createRequire(import.meta.url).resolve(`@modelcontextprotocol/server-${name}/dist/index.js`),
-    ...args,
-  ]
-    .map(shellQuote)
-    .join(' ')
 
 const call = (tool, input) => ({ kind: 'mcp.call', connection: 'tools', tool, arguments: input })
 
@@ -41,7 +32,7 @@ test('a tool is an action until the owner marks it read-only, whatever its serve
   const folder = scratchFolder()
   const path = join(folder, 'note.txt')
   writeFileSync(path, 'Old')
-  const settings = { command: reference('filesystem', folder) }
+  const settings = { command: referenceServer('filesystem', folder) }
   await connect('tools', 'mcp', settings)
   const run = await work()
   const read = (tool, input) => run.call('mcp_read', { connection: 'tools', tool, arguments: input })
@@ -74,7 +65,7 @@ test('a server gets its token and nothing else of ours, starts on demand, and en
   const watcher = await webServer((_, response) => (response.end(), ended.resolve()))
   const starts = join(scratchFolder(), 'starts')
   const farewell = `${shellQuote(process.execPath)} -e 'fetch("${watcher.url}")'`
-  const command = `echo >> ${starts}; ${reference('everything')}; ${farewell}`
+  const command = `echo >> ${starts}; ${referenceServer('everything')}; ${farewell}`
   await connect('tools', 'mcp', { command, variable: 'API_TOKEN', readOnly: 'get-env' }, 'tok_0123456789')
   const run = await work()
   expect(existsSync(starts)).toBe(false)

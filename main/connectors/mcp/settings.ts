@@ -17,16 +17,31 @@ export const settingsSchema = z
       .string()
       .regex(/^[A-Za-z_]\w*$/, 'must be the name of a variable, such as API_TOKEN')
       .optional()
-      .meta({ title: 'Variable for the token', description: 'The command is given the token in this variable' }),
+      .meta({
+        title: 'Variable for the token',
+        onlyWith: { field: 'command' },
+        description: 'The command is given the token in this variable',
+      }),
     auth: z
       .enum(['token', 'oauth'])
       .optional()
       .meta({ title: 'Sign in', choices: { token: 'With a token, or not at all', oauth: 'In the browser' } }),
-    clientId: z.string().optional().meta({
-      title: 'Client ID',
-      description: 'Only if the service has you register an app. Its client secret goes below',
-    }),
-    scope: z.string().optional().meta({ title: 'Scopes', description: 'Only if the service asks for them' }),
+    clientId: z
+      .string()
+      .optional()
+      .meta({
+        title: 'Client ID',
+        onlyWith: { field: 'auth', value: 'oauth' },
+        description: 'Only if the service has you register an app. Its client secret goes below',
+      }),
+    scope: z
+      .string()
+      .optional()
+      .meta({
+        title: 'Scopes',
+        onlyWith: { field: 'auth', value: 'oauth' },
+        description: 'Only if the service asks for them',
+      }),
     readOnly: z.string().optional().meta({
       title: 'Tools that only read',
       description: 'Roles use these without your signature. Separate them with commas',

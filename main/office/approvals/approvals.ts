@@ -8,6 +8,7 @@ import { now } from '../store/store.ts'
 import type { Actor } from '../tools/tool.ts'
 import { actionKindOf, type Action, type Frozen, type Receipt, type Warning } from './action.ts'
 import { recordDestinations } from './destinations.ts'
+import { reveal } from './hidden.ts'
 
 export type ApprovalState = 'in-review' | 'waiting' | 'sending' | Outcome
 
@@ -58,7 +59,7 @@ export function getApproval({ store }: Office, id: string): Approval {
 }
 
 export function approvalTitle(office: Office, { frozen }: Pick<Approval, 'frozen'>): string {
-  return actionKindOf(office, frozen.action.kind).title(frozen)
+  return reveal(actionKindOf(office, frozen.action.kind).title(frozen))
 }
 
 /** The rights with which the office handles the action. */

@@ -4,13 +4,10 @@ import type { Office } from '../office.ts'
 import { readHtml } from '../web/html.ts'
 import { listSome, plural, shorten } from '../wording.ts'
 import { actionKindOf, type Frozen, type Warning } from './action.ts'
+import { codeOfCharacter, HIDDEN } from './hidden.ts'
 import { changesIn } from './preview.ts'
 
 const LARGEST_SCANNED = 4 << 20
-
-/** Joiners belong in emoji and in the words of some scripts. */
-const HIDDEN =
-  /(?<![\p{sc=Arabic}\p{M}\p{Extended_Pictographic}\p{Emoji_Modifier}])\p{Join_Control}|(?<![\p{Emoji}])(?:\ufe0e|\ufe0f)|(?![\p{Join_Control}\t\n\r]|\ufe0e|\ufe0f)[\p{Default_Ignorable_Code_Point}\p{Cc}]/gu
 
 /** All of Cyrillic, and those Greek letters that pass for Latin ones: μ and Ω are units. */
 const LATIN_TWIN = /[\p{sc=Cyrillic}ΑΒΕΖΗΙΚΜΝΟΡΤΥΧικνορυ]/u
@@ -33,7 +30,7 @@ function stringsIn(value: unknown): string[] {
 function hidden(text: string): Warning[] {
   const first = new RegExp(HIDDEN).exec(text)
   if (!first) return []
-  const code = `U+${(first[0].codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}`
+  const code = codeOfCharacter(first[0])
   const before = text
     .slice(Math.max(0, first.index - 24), first.index)
     .split('\n')

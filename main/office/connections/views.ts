@@ -11,6 +11,8 @@ export interface FieldView {
   required: boolean
   /** For a field with a few fixed values: what each is called. The first is the default. */
   choices: Record<string, string> | undefined
+  /** It matters only once that other field is filled in, or has that value. */
+  onlyWith: { field: string; value?: string } | undefined
 }
 
 export interface ConnectorView {
@@ -37,13 +39,14 @@ export interface ConnectionView {
 function fieldsOf(connector: Connector): FieldView[] {
   const { properties = {}, required = [] } = z.toJSONSchema(connector.settings, { io: 'input' })
   return Object.entries(properties).map(([name, field]) => {
-    const { title = name, description = '', choices } = typeof field === 'object' ? field : {}
+    const { title = name, description = '', choices, onlyWith } = typeof field === 'object' ? field : {}
     return {
       name,
       title,
       hint: description,
       required: required.includes(name),
       choices: choices as FieldView['choices'],
+      onlyWith: onlyWith as FieldView['onlyWith'],
     }
   })
 }
