@@ -5,6 +5,7 @@ import { report, type Suite } from './figures.ts'
 const suites: Record<string, () => Promise<{ default: Suite }>> = {
   dispatch: () => import('./dispatch.ts'),
   idle: () => import('./idle.ts'),
+  subagents: () => import('./subagents.ts'),
   files: () => import('./files.ts'),
   checks: () => import('./checks.ts'),
   gate: () => import('./gate.ts'),

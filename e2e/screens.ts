@@ -28,7 +28,7 @@ export async function openScreens(context, office, options?) {
     region: (name) => page.getByRole('region', { name, exact: true }),
     card: (title) =>
       page.getByRole('region', { name: 'Org chart' }).getByRole('link', { name: new RegExp(`^${title}`) }),
-    goTo: (screen) => page.getByRole('navigation').getByRole('link', { name: screen }).click(),
+    goTo: (screen) => page.getByRole('navigation').getByTitle(screen, { exact: true }).click(),
     /** Expects axe to find nothing serious on the screen as it is now. */
     inspect: async (name) => {
       const folder = process.env.COUNTERSIGN_SCREENSHOTS

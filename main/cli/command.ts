@@ -86,6 +86,12 @@ export function parseJson(text: string): unknown {
   }
 }
 
+export function parsePair(pair: string): [string, string] {
+  const at = pair.indexOf('=')
+  if (at < 1) throw new InvalidArgumentError('It must look like KEY=VALUE.')
+  return [pair.slice(0, at), pair.slice(at + 1)]
+}
+
 export function parseNumber(text: string): number {
   if (!/^\d+(?:\.\d+)?$/.test(text)) throw new InvalidArgumentError('It must be a number.')
   return Number(text)

@@ -1,13 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import type { Command } from 'commander'
 import { resolve } from 'node:path'
 import { text } from 'node:stream/consumers'
-import { collect, table, withOffice } from './command.ts'
-
-function parseSetting(pair: string): [string, string] {
-  const at = pair.indexOf('=')
-  if (at < 1) throw new InvalidArgumentError('It must look like KEY=VALUE.')
-  return [pair.slice(0, at), pair.slice(at + 1)]
-}
+import { collect, parsePair, table, withOffice } from './command.ts'
 
 async function askFor(secret: string): Promise<string> {
   if (!process.stdin.isTTY) throw new Error(`The connection needs its ${secret}. Pipe it in, with --secret-stdin.`)
@@ -21,7 +15,7 @@ export function addConnectionCommands(program: Command): void {
   connection
     .command('add <name> <kind>')
     .description('add a connection, or change the one with this name')
-    .option('--set <key=value...>', 'its settings', collect(parseSetting))
+    .option('--set <key=value...>', 'its settings', collect(parsePair))
     .option('--preset <id>', 'start from the settings of a well-known service (see "connection presets")')
     .option('--secret-stdin', 'read its password or token from standard input')
     .action(

@@ -15,6 +15,7 @@ import { addProjectCommands } from './projects.ts'
 import { addRoleCommands } from './roles.ts'
 import { addToolCommand } from './tool.ts'
 import { addTriggerCommands } from './triggers.ts'
+import { addTemplateCommands } from './workflows.ts'
 
 const program = new Command('countersign')
   .description('An office of AI employees. Nothing leaves without your signature, and done means checked.')
@@ -31,6 +32,7 @@ addProjectCommands(program)
 addBriefCommand(program)
 addJobCommands(program)
 addTriggerCommands(program)
+addTemplateCommands(program)
 addBreakerCommands(program)
 addConnectionCommands(program)
 addApprovalCommands(program)

@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useState } from 'react'
 import { api, inForm } from '../office/api.ts'
 import { useOffice, useRoles } from '../office/useOffice.ts'
 import type { Brief } from '../office/views.ts'
-import { to } from '../shell/route.ts'
+import { go, to } from '../shell/route.ts'
 import { Button, IconButton } from '../ui/Button.tsx'
 import { ChipsInput } from '../ui/Chips.tsx'
 import { Dialog } from '../ui/Dialog.tsx'
@@ -16,8 +16,11 @@ import { roleIcon } from '../ui/roleIcon.ts'
 import { Tile } from '../ui/Tile.tsx'
 import { fullDate } from '../ui/time.ts'
 import { tell } from '../ui/Toasts.tsx'
+import { AdviceOn, useAdvice } from './Advice.tsx'
 import { ChecksInput, isFilledIn } from './ChecksInput.tsx'
 import { HowToWork } from './HowToWork.tsx'
+import { DEFAULT_SHAPE, Shape } from './Shape.tsx'
+import { Start } from './Start.tsx'
 import { linksTo, useWriting, type Writing } from './writing.ts'
 
 const SAVE_AFTER_MS = 500
@@ -57,8 +60,26 @@ function BriefForm({ start }: { start: Writing }) {
     }),
   )
 
+  const [occasion, setOccasion] = useState(start.occasion)
+  const advice = useAdvice(roleId, brief)
+  const saveTrigger = useMutation(
+    api.triggers.save.mutationOptions({
+      ...inForm,
+      onSuccess() {
+        discard()
+        go('work', 'triggers')
+      },
+    }),
+  )
+  function submit(to: string) {
+    const shaped = { ...brief, shape: brief.shape ?? DEFAULT_SHAPE }
+    if (!occasion) return send.mutate({ role: to, brief: shaped, draft, key: draft })
+    const { id, ...rest } = occasion
+    saveTrigger.mutate({ id, spec: { ...rest, role: to, brief: shaped } })
+  }
+
   // A save that came after the send would bring the used-up draft back.
-  const sending = send.isPending || send.isSuccess
+  const sending = [send, saveTrigger].some((one) => one.isPending || one.isSuccess)
   const keep = save.mutate
   useEffect(() => {
     if (brief === start.brief || sending) return
@@ -73,7 +94,7 @@ function BriefForm({ start }: { start: Writing }) {
   function keepAndClose() {
     if (sending) return
     const blank = Object.values(keepable(brief)).every((value) => (Array.isArray(value) ? value.length === 0 : !value))
-    if (blank) discard()
+    if (blank || (occasion?.id && brief === start.brief)) discard()
     else keep({ id: draft, brief: keepable(brief) }, { onSuccess: close })
   }
 
@@ -95,16 +116,14 @@ function BriefForm({ start }: { start: Writing }) {
         value={brief[field] ?? ''}
         onChange={(event) => change({ [field]: event.target.value })}
       />
+      <AdviceOn advice={advice} about={field === 'goal' ? [field, 'same-goal'] : [field]} />
     </Entry>
   )
-  const error = send.error ?? attach.error ?? save.error
+  const error = send.error ?? saveTrigger.error ?? attach.error ?? save.error
 
   return (
     <Dialog title={role ? `A brief to ${role.title}` : 'A new brief'} onClose={keepAndClose} className="max-w-255">
-      <Form
-        className="flex min-h-0 flex-col"
-        submit={() => role && send.mutate({ role: role.id, brief, draft, key: draft })}
-      >
+      <Form className="flex min-h-0 flex-col" submit={() => role && submit(role.id)}>
         <div className="flex min-h-0">
           <div className="min-w-0 grow overflow-y-auto px-11 pt-8 pb-3">
             <div className="flex items-center gap-2 text-small text-ink-3">
@@ -160,7 +179,13 @@ function BriefForm({ start }: { start: Writing }) {
               <ChecksInput checks={brief.checks ?? []} onChecks={(checks) => change({ checks })} />
             </Entry>
           </div>
-          <HowToWork role={role} onRole={setRoleId} brief={brief} onChange={change} />
+          <HowToWork role={role} onRole={setRoleId} brief={brief} onChange={change}>
+            <Start occasion={occasion} onChange={setOccasion} />
+            <div>
+              <Shape brief={brief} onChange={change} />
+              <AdviceOn advice={advice} about={['parallel']} />
+            </div>
+          </HowToWork>
         </div>
         <div className="flex flex-wrap items-center gap-2 border-t bg-paper py-4 pr-6 pl-11">
           {error && (
@@ -179,7 +204,7 @@ function BriefForm({ start }: { start: Writing }) {
             Keep as draft
           </Button>
           <Button large type="submit" tone="filled" keys="Ctrl Enter" disabled={sending || attach.isPending}>
-            {role ? `Send to ${role.title}` : 'Send'}
+            {occasion ? 'Save the trigger' : role ? `Send to ${role.title}` : 'Send'}
           </Button>
         </div>
       </Form>

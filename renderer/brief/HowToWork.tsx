@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query'
-import { useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { api } from '../office/api.ts'
 import { useRoles } from '../office/useOffice.ts'
 import type { Brief, Role } from '../office/views.ts'
@@ -19,6 +19,7 @@ export function HowToWork(props: {
   onRole: (id: string) => void
   brief: Brief
   onChange: (changes: Partial<Brief>) => void
+  children: ReactNode
 }) {
   const { role, brief, onChange } = props
   const roles = useRoles()
@@ -47,6 +48,7 @@ export function HowToWork(props: {
           </option>
         ))}
       </ChoiceField>
+      {props.children}
       <ChoiceField
         label="Project"
         hint="The folder that it works in."

@@ -1,9 +1,14 @@
 import { create } from 'zustand'
-import { client } from '../office/api.ts'
+import { client, type Outputs } from '../office/api.ts'
 import type { Brief, Draft } from '../office/views.ts'
 import { readBase64 } from '../ui/files.ts'
 
-export type Writing = { draft: string; brief: Brief; role: string | undefined }
+type Trigger = Outputs['triggers']['list'][number]
+
+/** What starts a brief that is saved as a trigger. It has an `id` if that trigger is being changed. */
+export type Occasion = Pick<Trigger['spec'], 'when'> & { id?: string; perHour?: number; enabled?: boolean }
+
+export type Writing = { draft: string; brief: Brief; role: string | undefined; occasion?: Occasion }
 
 /** The brief that is open in the dialog. */
 export const useWriting = create<Writing | null>(() => null)
@@ -11,6 +16,12 @@ export const useWriting = create<Writing | null>(() => null)
 /** Opens the dialog, and starts nothing. */
 export function writeBrief(role?: string, draft?: Pick<Draft, 'brief'> & { id?: string }) {
   useWriting.setState({ role, draft: draft?.id ?? crypto.randomUUID(), brief: draft?.brief ?? { goal: '' } }, true)
+}
+
+export function writeTrigger(trigger?: Trigger) {
+  const { role, brief = { goal: '' }, ...rest } = trigger?.spec ?? {}
+  const occasion = { when: { kind: 'schedule', schedule: 'every weekday at 8' } as const, ...rest, id: trigger?.id }
+  useWriting.setState({ role, draft: crypto.randomUUID(), brief, occasion }, true)
 }
 
 /** A Markdown file that is written as a brief becomes one. Any other files become the context of a new one. */

@@ -16,6 +16,16 @@ const budgets = [
   ['roleDayUsd', 'Dollars a day, for one role'],
   ['chainUsd', 'Dollars for one brief'],
   ['runUsd', 'Dollars for one run'],
+  ['dayTokens', 'Tokens a day, for the whole office'],
+  ['roleDayTokens', 'Tokens a day, for one role'],
+  ['chainTokens', 'Tokens for one brief'],
+  ['runTokens', 'Tokens for one run'],
+] as const
+
+const paces = [
+  ['maxRuns', 'Runs at once', 200],
+  ['maxSubagents', 'Helpers at once', 200],
+  ['subagentDepth', 'Levels of helpers', 10],
 ] as const
 
 const saved = { onSuccess: () => tell('Saved.') }
@@ -58,7 +68,7 @@ export function SettingsScreen() {
                 required
                 type="number"
                 min={0}
-                step={0.01}
+                step={cap.endsWith('Usd') ? 0.01 : 1}
                 label={label}
                 kept={String(caps[cap])}
                 keep={(usd) => changeCaps({ [cap]: Number(usd) })}
@@ -67,17 +77,19 @@ export function SettingsScreen() {
           </div>
         </Entry>
         <Entry name="Pace">
-          <div className="w-1/2 py-1 pr-2">
-            <Setting
-              required
-              type="number"
-              min={1}
-              max={200}
-              label="Runs at once"
-              hint="Further jobs wait their turn."
-              kept={String(settings.maxRuns)}
-              keep={(runs) => change({ maxRuns: Number(runs) })}
-            />
+          <div className="grid grid-cols-3 gap-4 py-1">
+            {paces.map(([name, label, max]) => (
+              <Setting
+                key={name}
+                required
+                type="number"
+                min={1}
+                max={max}
+                label={label}
+                kept={String(settings[name])}
+                keep={(most) => change({ [name]: Number(most) })}
+              />
+            ))}
           </div>
         </Entry>
         <Entry name="Approvals">

@@ -18,6 +18,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { Toasts } from '../ui/Toasts.tsx'
 import { ImportDialog } from '../welcome/ImportDialog.tsx'
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
+import { WorkScreen } from '../work/WorkScreen.tsx'
 import { readRoute, useHash } from './route.ts'
 import { Sidebar } from './Sidebar.tsx'
 
@@ -88,6 +89,8 @@ function Screen({ hash }: { hash: string }) {
       return <InboxScreen id={id} />
     case 'team':
       return empty ? <WelcomeScreen /> : id ? <RoleScreen key={id} id={id} job={inner} /> : <TeamScreen />
+    case 'work':
+      return <WorkScreen id={id} />
     case 'log':
       return <LogScreen job={id} />
     case 'connections':

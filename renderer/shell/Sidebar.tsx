@@ -11,6 +11,7 @@ import {
   ScrollText,
   Settings,
   Signature,
+  SquareKanban,
   Store,
   Sunrise,
 } from 'lucide-react'
@@ -71,6 +72,7 @@ export function Sidebar({ current }: { current: string }) {
       {item('approvals', PenLine, { count: office.approvals, meaning: 'waiting', urgent: true })}
       {item('inbox', Inbox, { count: office.unreadLetters, meaning: 'unread' })}
       {item('team', Network, { count: office.working, meaning: 'working' })}
+      {item('work', SquareKanban)}
       {item('log', ScrollText)}
       <div className="grow" />
       {office.sampleSite && (

@@ -18,6 +18,7 @@ import { count } from '../ui/words.ts'
 import { choosePersonnelFiles } from '../welcome/ImportDialog.tsx'
 import { DraftTray } from './DraftTray.tsx'
 import type { Dropped } from './drag.ts'
+import { Helpers } from './Helpers.tsx'
 import { OrgChart } from './OrgChart.tsx'
 import { OverviewCard, RoleCard } from './RoleCard.tsx'
 
@@ -36,7 +37,12 @@ export function TeamScreen() {
         drafts.find((draft) => draft.id === dropped.draft),
       )
   }
-  const card = (role: Role) => <RoleCard role={role} onDropped={(dropped) => drop(role, dropped)} />
+  const card = (role: Role) => (
+    <>
+      <RoleCard role={role} onDropped={(dropped) => drop(role, dropped)} />
+      {role.status === 'working' && <Helpers role={role.id} />}
+    </>
+  )
   const overview = roles.find((role) => role.duty === 'overview')
   const byStatus = Object.groupBy(roles, (role) => role.status)
 

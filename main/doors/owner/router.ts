@@ -11,6 +11,7 @@ import { memory, projects, skills } from './projects.ts'
 import { roles } from './roles.ts'
 import { router } from './trpc.ts'
 import { breakers, triggers, work } from './work.ts'
+import { workflows } from './workflows.ts'
 
 /** All that the owner can do, from the screens or the command. */
 export const ownerRouter = router({
@@ -26,6 +27,7 @@ export const ownerRouter = router({
   drafts,
   jobs,
   work,
+  workflows,
   triggers,
   breakers,
   letters,

@@ -3,6 +3,7 @@ import { messageOf } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { action } from './action.ts'
 import { unchecked, type CheckKind, type Result } from './check.ts'
+import { citations } from './citations.ts'
 import { command } from './command.ts'
 import { file } from './file.ts'
 import { git } from './git.ts'
@@ -10,7 +11,7 @@ import { quote } from './quote.ts'
 import { search } from './search.ts'
 import { url } from './url.ts'
 
-const kinds = { url, file, search, quote, action, git, command }
+const kinds = { url, file, search, quote, citations, action, git, command }
 
 type Schema = (typeof kinds)[keyof typeof kinds]['schema']
 
