@@ -22,13 +22,19 @@ type Text = (typeof texts)[number]
 
 const models = { '': 'The usual one', haiku: 'Haiku: quick and cheap', sonnet: 'Sonnet', opus: 'Opus: for hard work' }
 
+const duties = [
+  ['review', 'It reviews what other roles want to send, before you see it'],
+  ['observer', 'It observes: it reads what other roles did, and tells you what it notices'],
+] as const
+
 /** Hires a role or, given its file, changes it. What the form does not show stays as it is. */
 export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: () => void }) {
   const others = useQuery(api.roles.list.queryOptions()).data?.filter((role) => role.id !== file?.id) ?? []
   const runtimes = useQuery(api.roles.runtimes.queryOptions()).data ?? []
   const [typed, setTyped] = useState<Partial<Record<Text, string>>>(file ?? { runtime: 'claude-api' })
   const [dayUsd, setDayUsd] = useState(String(file?.budget.dayUsd ?? ''))
-  const [reviews, setReviews] = useState(file?.duty === 'review')
+  const [duty, setDuty] = useState(file?.duty)
+  const [watches, setWatches] = useState(file?.watches)
   const [reviewResults, setReviewResults] = useState(file?.reviewResults)
   const [unrestricted, setUnrestricted] = useState(file?.sandbox === 'none')
   const save = useMutation(
@@ -57,14 +63,13 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
 
   function submit() {
     const filled: typeof typed = Object.fromEntries(texts.map((name) => [name, typed[name]?.trim() || undefined]))
-    const duty = file?.duty === 'overview' ? file.duty : reviews ? 'review' : undefined
     const program = isProgram
       ? { sandbox: unrestricted ? ('none' as const) : undefined }
       : { command: undefined, sandbox: undefined }
     const budget = { ...file?.budget, dayUsd: dayUsd ? Number(dayUsd) : undefined }
     save.mutate({
       id: file?.id,
-      file: { name: filled.title ?? '', ...file, ...filled, duty, reviewResults, budget, ...program },
+      file: { name: filled.title ?? '', ...file, ...filled, duty, watches, reviewResults, budget, ...program },
     })
   }
 
@@ -141,12 +146,32 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
           checked={reviewResults ?? false}
           onChecked={(on) => setReviewResults(on || undefined)}
         />
-        {file?.duty !== 'overview' && (
-          <CheckField
-            label="It reviews what other roles want to send, before you see it"
-            checked={reviews}
-            onChecked={setReviews}
-          />
+        {duty !== 'overview' &&
+          duties.map(([one, label]) => (
+            <CheckField
+              key={one}
+              label={label}
+              checked={duty === one}
+              onChecked={(on) => setDuty(on ? one : undefined)}
+            />
+          ))}
+        {duty === 'observer' && (
+          <fieldset className="col-span-2 flex flex-wrap gap-x-4 gap-y-1 pl-6">
+            <legend className="mb-1 text-small text-ink-3">Whose work it reads</legend>
+            {colleagues.map(([id, title]) => (
+              <CheckField
+                key={id}
+                label={title}
+                checked={watches?.includes(id) ?? true}
+                onChecked={(on) =>
+                  setWatches([
+                    ...(watches ?? others.map((other) => other.id)).filter((other) => other !== id),
+                    ...(on ? [id] : []),
+                  ])
+                }
+              />
+            ))}
+          </fieldset>
         )}
       </div>
     </FormDialog>

@@ -11,6 +11,7 @@ import { SectionHeading } from '../ui/Headings.tsx'
 import { roleIcon } from '../ui/roleIcon.ts'
 import { roleStatuses } from '../ui/statuses.ts'
 import { count } from '../ui/words.ts'
+import { ResetBreaker } from '../work/Breakers.tsx'
 import { Item } from './Item.tsx'
 
 export function Stuck({ stuck }: Pick<Today, 'stuck'>) {
@@ -19,22 +20,30 @@ export function Stuck({ stuck }: Pick<Today, 'stuck'>) {
     <section aria-label="Stuck">
       <SectionHeading title="Stuck" note={count(stuck.length, 'job')} />
       <ul className="card divide-y">
-        {stuck.map(({ detail: job }) => (
+        {stuck.map(({ detail: job, ...item }) => (
           <Item
             key={job.id}
             icon={roleIcon(job.roleTitle)}
             title={job.title}
             about={
               <>
-                {job.roleTitle} · {job.reason}{' '}
+                {job.roleTitle} · {item.kind === 'held' ? item.text : job.reason}{' '}
                 <a className="link" href={to('team', job.role, job.id)}>
                   See its steps
                 </a>
               </>
             }
           >
-            <SendBack job={job} />
-            <LeaveIt job={job} />
+            {item.kind !== 'held' ? (
+              <>
+                <SendBack job={job} />
+                <LeaveIt job={job} />
+              </>
+            ) : item.breaker ? (
+              <ResetBreaker id={item.breaker} />
+            ) : (
+              <LinkButton href={to('settings')}>Change the budgets</LinkButton>
+            )}
           </Item>
         ))}
       </ul>

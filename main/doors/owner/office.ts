@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { z } from 'zod'
 import { catchUp } from '../../office/alarm.ts'
+import { heldJobs } from '../../office/breakers/held.ts'
 import { isIdle } from '../../office/jobs/jobs.ts'
 import { readLog, verifyLog } from '../../office/log/log.ts'
 import type { Office } from '../../office/office.ts'
@@ -42,9 +43,9 @@ export const office = router({
       approvals: count(`approvals WHERE state = 'waiting'`) + count('approvals WHERE needsOwner = 1'),
       questions: count(`waits WHERE kind = 'answer' AND open = 1`),
       /** Jobs that failed or were contradicted. */
-      problems: count('jobs WHERE needsOwner = 1'),
+      problems: count('jobs WHERE needsOwner = 1') + heldJobs(office).length,
       unreadLetters: count(`letters WHERE recipient = 'owner' AND state = 'inbox'`),
-      working: count('runs WHERE endedAt IS NULL'),
+      working: count(`jobs WHERE state = 'working' AND kind != 'subagent'`),
     }
   }),
   /** Emits an empty list at once, then the names of the tables that have changed. */

@@ -112,6 +112,12 @@ test('a role that keeps failing has its other jobs held, until the owner resets 
   expect(breaker.text).toContain('Clerk failed 5 jobs in a row')
   expect(await toldOf(office)).toHaveLength(1)
 
+  expect((await office.api.overview.today.query()).stuck[0]).toMatchObject({
+    kind: 'held',
+    breaker: breaker.id,
+    text: expect.stringContaining('2 jobs are held'),
+  })
+
   broken = false
   await office.api.breakers.reset.mutate(breaker)
   await office.idle()

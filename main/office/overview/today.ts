@@ -1,4 +1,5 @@
 import { openApprovals, standingOf, type ApprovalView } from '../approvals/views.ts'
+import { heldJobs, type Held } from '../breakers/held.ts'
 import type { Job } from '../jobs/jobs.ts'
 import { jobView, type JobView } from '../jobs/views.ts'
 import { openQuestions, type Question } from '../letters/questions.ts'
@@ -29,7 +30,7 @@ export interface Today {
   /** The most important thing, in a sentence or two. */
   headline: string
   decide: Decision[]
-  stuck: Item<'failed' | 'breaker', { detail: JobView }>[]
+  stuck: (Item<'failed' | 'breaker', { detail: JobView }> | Held)[]
   /** Problems first, then newest first. A contradicted job is here only once the owner has left it as it is. */
   done: Item<Verdict, { detail: JobView; seen: boolean }>[]
   /** How many older ones did not fit. */
@@ -110,12 +111,15 @@ export function today(office: Office, since = periodStart(office)): Today {
         }
       }),
     ],
-    stuck: stuck.map((job) => {
-      const breaker = breakerOf(job)
-      const detail = { ...job, reason: breaker ?? job.reason }
-      const text = `${job.roleTitle}: “${job.title}” ${breaker ? 'was stopped by a breaker' : 'failed'}. ${detail.reason}`
-      return { kind: breaker ? 'breaker' : 'failed', job: job.id, text, detail }
-    }),
+    stuck: [
+      ...heldJobs(office),
+      ...stuck.map((job): Today['stuck'][number] => {
+        const breaker = breakerOf(job)
+        const detail = { ...job, reason: breaker ?? job.reason }
+        const text = `${job.roleTitle}: “${job.title}” ${breaker ? 'was stopped by a breaker' : 'failed'}. ${detail.reason}`
+        return { kind: breaker ? 'breaker' : 'failed', job: job.id, text, detail }
+      }),
+    ],
     done: done.map((detail) => ({
       kind: detail.verdict,
       job: detail.id,
