@@ -4,6 +4,8 @@ import { report, type Suite } from './figures.ts'
 
 const suites: Record<string, () => Promise<{ default: Suite }>> = {
   dispatch: () => import('./dispatch.ts'),
+  runtimes: () => import('./runtimes.ts'),
+  prompt: () => import('./prompt.ts'),
   idle: () => import('./idle.ts'),
   subagents: () => import('./subagents.ts'),
   files: () => import('./files.ts'),

@@ -9,6 +9,7 @@ import { action, fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
 import { addForecastCommand } from './forecast.ts'
 import { addJobCommands } from './jobs.ts'
+import { addModelCommands } from './models.ts'
 import { addOfficeCommands } from './office.ts'
 import { addOverviewCommands } from './overview.ts'
 import { addProjectCommands } from './projects.ts'
@@ -38,6 +39,7 @@ addConnectionCommands(program)
 addApprovalCommands(program)
 addOverviewCommands(program)
 addBudgetCommand(program)
+addModelCommands(program)
 addForecastCommand(program)
 addToolCommand(program)
 

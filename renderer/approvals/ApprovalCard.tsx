@@ -9,6 +9,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { approvalStates } from '../ui/statuses.ts'
 import { moment } from '../ui/time.ts'
+import { AllowSite } from './AllowSite.tsx'
 import { Background } from './Background.tsx'
 import { Decision } from './Decision.tsx'
 import { Preview } from './Preview.tsx'
@@ -38,6 +39,7 @@ export function ApprovalCard({ id, next }: { id: string; next: string | undefine
           <div className="grid grid-cols-1 gap-3">
             <Outcome approval={approval} />
             <Preview preview={preview} warnings={approval.warnings} />
+            {state === 'waiting' && <AllowSite approval={approval} />}
             <Signatures approval={approval} />
           </div>
           <Background approval={approval} />

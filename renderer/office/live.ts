@@ -18,8 +18,10 @@ const reads: Record<string, string[]> = {
   letters: ['letters', 'claims', 'roles'],
   log: ['log'],
 
+  models: ['settings', 'secrets'],
   questions: ['waits', 'roles'],
   roles: ['roles', 'jobs', 'approvals', 'waits'],
+  sites: ['roles'],
   settings: ['settings', 'secrets'],
 }
 

@@ -1,15 +1,13 @@
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
 import { type ComponentProps, useState } from 'react'
-import { api, inForm, type Outputs } from '../office/api.ts'
+import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
 import { type Theme, useTheme } from '../shell/theme.ts'
-import { Button } from '../ui/Button.tsx'
-import { ChoiceField, Form, TextField } from '../ui/Form.tsx'
+import { ChoiceField, TextField } from '../ui/Form.tsx'
 import { Entry, PageHeading } from '../ui/Headings.tsx'
-import { Notice } from '../ui/Notice.tsx'
-import { OutsideLink } from '../ui/OutsideLink.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { tell } from '../ui/Toasts.tsx'
+import { Models } from './Models.tsx'
 
 const budgets = [
   ['dayUsd', 'Dollars a day, for the whole office'],
@@ -57,9 +55,7 @@ export function SettingsScreen() {
             />
           </div>
         </Entry>
-        <Entry name="Claude">
-          <ModelKey source={settings.modelKey} />
-        </Entry>
+        <Models />
         <Entry name="Budgets">
           <div className="grid grid-cols-2 gap-4 py-1">
             {budgets.map(([cap, label]) => (
@@ -142,44 +138,5 @@ function Setting({
       onBlur={(event) => typed.trim() !== kept && event.target.reportValidity() && keep(typed)}
       onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
     />
-  )
-}
-
-function ModelKey({ source }: { source: Outputs['settings']['get']['modelKey'] }) {
-  const [key, setKey] = useState('')
-  const save = useMutation(api.settings.setModelKey.mutationOptions({ ...inForm, onSuccess: () => setKey('') }))
-  return (
-    <Form className="grid gap-3 py-1" submit={() => save.mutate({ key })}>
-      <TextField
-        required
-        type="password"
-        label="Anthropic key"
-        placeholder={source === 'none' ? 'sk-ant-…' : 'Enter another to replace it'}
-        hint={
-          <>
-            Roles that run on Claude need one, and never see it. Make one in the{' '}
-            <OutsideLink href="https://console.anthropic.com/settings/keys">Anthropic Console</OutsideLink>.
-          </>
-        }
-        value={key}
-        onValue={setKey}
-      />
-      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
-      {source !== 'none' && (
-        <Notice tone="good">
-          {source === 'settings' ? 'A key is saved.' : 'The office is using the key that it was started with.'}
-        </Notice>
-      )}
-      <div className="flex gap-2">
-        <Button type="submit" disabled={save.isPending}>
-          Save the key
-        </Button>
-        {source === 'settings' && (
-          <Button tone="quiet" onClick={() => save.mutate({ key: '' })}>
-            Remove the key
-          </Button>
-        )}
-      </div>
-    </Form>
   )
 }

@@ -6,7 +6,7 @@ import { isIdle } from '../../office/jobs/jobs.ts'
 import { readLog, verifyLog } from '../../office/log/log.ts'
 import type { Office } from '../../office/office.ts'
 import { titleOf } from '../../office/roles/roles.ts'
-import { modelKeySource, setModelKey } from '../../office/settings/model.ts'
+import { modelKeySource, setModelKey, vendorSchema } from '../../office/settings/model.ts'
 import { changeSettings, settingsOf, settingsSchema } from '../../office/settings/settings.ts'
 import { id, page, procedure, router } from './trpc.ts'
 
@@ -88,9 +88,10 @@ export const settings = router({
           .trim()
           .max(1000)
           .regex(/^[!-~]*$/, 'a key has no spaces or accents'),
+        vendor: vendorSchema.optional(),
       }),
     )
-    .mutation(({ ctx, input }) => setModelKey(ctx.office, input.key)),
+    .mutation(({ ctx, input }) => setModelKey(ctx.office, input.key, input.vendor)),
 })
 
 export const log = router({

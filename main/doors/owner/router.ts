@@ -5,6 +5,7 @@ import { changes } from './files.ts'
 import { hiring } from './hiring.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
+import { models, sites } from './models.ts'
 import { log, office, settings } from './office.ts'
 import { overview } from './overview.ts'
 import { memory, projects, skills } from './projects.ts'
@@ -17,6 +18,8 @@ import { workflows } from './workflows.ts'
 export const ownerRouter = router({
   office,
   settings,
+  models,
+  sites,
   budgets,
   roles,
   hiring,

@@ -54,10 +54,15 @@ export function addressLevel({ office, role, job }: Actor, url: URL): Level {
 }
 
 /** An address on this machine or its network is reachable only if the personnel file names it outright, and the owner door never. */
-export function mayBePrivate({ office: { folder }, role }: Actor, url: URL): boolean {
-  if (!isNamed(role, 'fetch', siteSubjects(url))) return false
-  const ownerDoor = existsSync(folder.door) && (JSON.parse(readFileSync(folder.door, 'utf8')) as { port: number }).port
-  return Number(url.port) !== ownerDoor
+export function mayBePrivate({ office, role }: Actor, url: URL): boolean {
+  return isNamed(role, 'fetch', siteSubjects(url)) && !hasOwnerDoorsPort(office, url)
+}
+
+export function hasOwnerDoorsPort({ folder }: Actor['office'], url: URL): boolean {
+  return (
+    existsSync(folder.door) &&
+    (JSON.parse(readFileSync(folder.door, 'utf8')) as { port: number }).port === Number(url.port)
+  )
 }
 
 /** A program can send as well as read, so it gets the sites that the owner listed, and never the open web. */

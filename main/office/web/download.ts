@@ -3,7 +3,7 @@ import { MIMEType } from 'node:util'
 import { Agent, fetch, type Response } from 'undici'
 import { codeOf, messageOf, Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
-import { addressLevel, mayBePrivate, parseAddress } from './addresses.ts'
+import { addressLevel, hasOwnerDoorsPort, mayBePrivate, parseAddress } from './addresses.ts'
 import { isPrivateLiteral, PrivateAddress, publicLookup } from './private.ts'
 
 const LARGEST_PAGE = 10 << 20
@@ -59,7 +59,9 @@ export async function download(actor: Actor, address: URL, signed = false): Prom
   }
 }
 
-function privateAddressRefusal({ role }: Actor, url: URL): Refusal {
+function privateAddressRefusal({ office, role }: Actor, url: URL): Refusal {
+  if (hasOwnerDoorsPort(office, url))
+    return new Refusal(`No role may fetch ${url.host}: it serves the owner's own screens.`)
   return new Refusal(
     `${role.title} cannot fetch ${url.host}: it is a private address. To allow it, add fetch(${url.host}) to ${role.title}'s personnel file.`,
   )

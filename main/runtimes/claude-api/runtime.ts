@@ -5,7 +5,7 @@ import { messagesModelOf } from '../../office/models/names.ts'
 import { systemPrompt, wakingPrompt } from '../../office/runs/prompt.ts'
 import type { Runtime } from '../../office/runs/runtime.ts'
 import { turnsOf } from '../../office/runs/steps.ts'
-import { localModel, vendorOf } from '../../office/settings/model.ts'
+import { hasAccess, localModel, vendorOf } from '../../office/settings/model.ts'
 import { definitionsFor } from '../../office/tools/definitions.ts'
 import { guestRun } from '../door.ts'
 import { launchBundle } from '../program.ts'
@@ -21,6 +21,15 @@ export function claudeApi(bundle: string): Runtime {
     usesOnlyTools: true,
     title: 'Claude',
     usesModel: true,
+    status(office) {
+      if (hasAccess(office, 'anthropic')) return { ready: true, text: 'It uses your key.' }
+      if (hasAccess(office, 'local')) return { ready: true, text: 'It uses your local model.' }
+      return {
+        ready: false,
+        text: 'Enter an Anthropic key in Settings, or run:',
+        command: 'countersign model key anthropic',
+      }
+    },
     launch(plan) {
       const { office, role, job, briefing, scratch } = plan
       const model = messagesModelOf(office, role)

@@ -1,0 +1,174 @@
+import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query'
+import { CircleCheck, CircleDashed, RefreshCw } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { api, inForm, type Outputs } from '../office/api.ts'
+import { Badge } from '../ui/Badge.tsx'
+import { Button } from '../ui/Button.tsx'
+import { Form, TextField } from '../ui/Form.tsx'
+import { Entry } from '../ui/Headings.tsx'
+import { Notice } from '../ui/Notice.tsx'
+import { OutsideLink } from '../ui/OutsideLink.tsx'
+import { tell } from '../ui/Toasts.tsx'
+
+type Models = Outputs['models']['get']
+
+const vendors = {
+  anthropic: {
+    label: 'Anthropic key',
+    example: 'sk-ant-…',
+    hint: (
+      <>
+        Roles that run on Claude need one, and never see it. Make one in the{' '}
+        <OutsideLink href="https://console.anthropic.com/settings/keys">Anthropic Console</OutsideLink>.
+      </>
+    ),
+  },
+  openai: {
+    label: 'OpenAI key',
+    example: 'sk-…',
+    hint: 'Only for roles that run on Codex, if you are not signed in to it.',
+  },
+  local: { label: 'Key of the local server', example: '', hint: 'Most need none.' },
+}
+
+export function Models() {
+  const { keys, local } = useSuspenseQuery(api.models.get.queryOptions()).data
+  return (
+    <>
+      <Entry name="Claude">
+        <ModelKey vendor="anthropic" source={keys.anthropic} />
+      </Entry>
+      <Entry name="Programs">
+        <Programs />
+        <Fold name="Use Codex with an OpenAI key" open={keys.openai !== 'none'}>
+          <ModelKey vendor="openai" source={keys.openai} />
+        </Fold>
+        <Fold name="Use a local model, such as Ollama or llama.cpp" open={local !== null}>
+          <LocalModel kept={local} />
+          {local && <ModelKey vendor="local" source={keys.local} />}
+        </Fold>
+      </Entry>
+    </>
+  )
+}
+
+function Fold({ name, open, children }: { name: string; open: boolean; children: ReactNode }) {
+  const [atFirst] = useState(open)
+  return (
+    <details open={atFirst} className="mt-3">
+      <summary className="cursor-pointer text-small font-medium text-ink-2">{name}</summary>
+      <div className="mt-2 grid gap-2">{children}</div>
+    </details>
+  )
+}
+
+function Programs() {
+  const runtimes = useQuery(api.models.runtimes.queryOptions())
+  const sandbox = useQuery(api.models.sandbox.queryOptions())
+  const problem = sandbox.data?.problem
+  return (
+    <div className="grid justify-items-start gap-3 py-1">
+      {runtimes.data?.map(({ name, ...program }) => name !== 'claude-api' && <Program key={name} {...program} />)}
+      {sandbox.data && (
+        <Program title="Sandbox" ready={!problem} text={problem ?? 'Programs and commands run confined in it.'} />
+      )}
+      <Button
+        icon={RefreshCw}
+        onClick={() => void Promise.all([runtimes.refetch(), sandbox.refetch()]).then(() => tell('Looked again.'))}
+      >
+        Look again
+      </Button>
+    </div>
+  )
+}
+
+function Program({ title, ready, text, command }: { title: string; ready: boolean; text: string; command?: string }) {
+  return (
+    <div role="group" aria-label={title} className="grid justify-items-start gap-0.5">
+      <p className="flex items-center gap-2 font-medium">
+        {title}
+        <Badge
+          status={
+            ready
+              ? { tone: 'good', icon: CircleCheck, word: 'Ready' }
+              : { tone: 'neutral', icon: CircleDashed, word: 'Not set up' }
+          }
+        />
+      </p>
+      <p className="text-small text-ink-3">{text}</p>
+      {command && (
+        <code className="mt-0.5 rounded-badge bg-sunken px-1.5 py-0.5 font-mono text-caption select-all">
+          {command}
+        </code>
+      )}
+    </div>
+  )
+}
+
+function LocalModel({ kept }: { kept: Models['local'] }) {
+  const [url, setUrl] = useState(kept?.url ?? 'http://localhost:11434')
+  const [model, setModel] = useState(kept?.model ?? '')
+  const [context, setContext] = useState(String(kept?.contextTokens ?? 32_768))
+  const save = useMutation(api.models.setLocal.mutationOptions({ ...inForm, onSuccess: () => tell('Saved.') }))
+  return (
+    <Form
+      className="grid gap-3 py-1"
+      submit={() => save.mutate({ local: { url, model, contextTokens: Number(context) } })}
+    >
+      <div className="grid grid-cols-[1.4fr_1fr_1fr] gap-4">
+        <TextField required type="url" label="Address" value={url} onValue={setUrl} />
+        <TextField required label="Model" placeholder="qwen3:14b" value={model} onValue={setModel} />
+        <TextField required type="number" min={4096} label="Context, in tokens" value={context} onValue={setContext} />
+      </div>
+      <p className="text-small text-ink-3">
+        A role uses it if its model is “local”. While there is no Anthropic key, all roles that run on Claude do.
+      </p>
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      <div className="flex gap-2">
+        <Button type="submit" disabled={save.isPending}>
+          Save the local model
+        </Button>
+        {kept && (
+          <Button tone="quiet" onClick={() => save.mutate({ local: null })}>
+            Remove the local model
+          </Button>
+        )}
+      </div>
+    </Form>
+  )
+}
+
+function ModelKey({ vendor, source }: { vendor: keyof typeof vendors; source: Models['keys']['local'] }) {
+  const { label, example, hint } = vendors[vendor]
+  const [key, setKey] = useState('')
+  const save = useMutation(api.settings.setModelKey.mutationOptions({ ...inForm, onSuccess: () => setKey('') }))
+  return (
+    <Form className="grid gap-3 py-1" submit={() => save.mutate({ key, vendor })}>
+      <TextField
+        required
+        type="password"
+        label={label}
+        placeholder={source === 'none' ? example : 'Enter another to replace it'}
+        hint={hint}
+        value={key}
+        onValue={setKey}
+      />
+      {save.error && <Notice tone="bad">{save.error.message}</Notice>}
+      {source !== 'none' && (
+        <Notice tone="good">
+          {source === 'settings' ? 'A key is saved.' : 'The office is using the key that it was started with.'}
+        </Notice>
+      )}
+      <div className="flex gap-2">
+        <Button type="submit" disabled={save.isPending}>
+          Save the key
+        </Button>
+        {source === 'settings' && (
+          <Button tone="quiet" onClick={() => save.mutate({ key: '', vendor })}>
+            Remove the key
+          </Button>
+        )}
+      </div>
+    </Form>
+  )
+}
