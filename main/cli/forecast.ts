@@ -16,6 +16,7 @@ export function addForecastCommand(program: Command): void {
     .addOption(choice('--model <model>', 'default: timesfm once it is installed', models))
     .option('--season <steps>', 'the length of one cycle, or 1 for none (default: found)', steps(100_000))
     .option('--series <name>', 'only this series; may be repeated', collect(String))
+    .option('--by <column>', 'the column that names the series of each row, or none; may be repeated', collect(String))
     .addOption(choice('--date-order <order>', 'for dates such as 01/02/2024', dateOrders))
     .addOption(choice('--decimal <mark>', 'for numbers such as 1.234', decimalMarks))
     .addOption(choice('--repeats <rule>', 'what several rows for one date mean', repeatRules))

@@ -7,7 +7,7 @@ export const dateOrders = ['dmy', 'mdy', 'ymd'] as const
 export const decimalMarks = ['point', 'comma'] as const
 export const repeatRules = ['sum', 'mean', 'last'] as const
 
-export const limits = { bytes: 20_000_000, series: 1000, horizon: 1024 }
+export const limits = { bytes: 20_000_000, rows: 1_000_000, cells: 10_000_000, series: 1000, horizon: 1024 }
 
 export type Device = (typeof devices)[number]
 export type PassedOver = { device: Device; reason: string }
@@ -18,6 +18,8 @@ export type Reading = {
   decimal?: (typeof decimalMarks)[number]
   /** What several rows for one date mean. With `sum`, a date with no row counts as 0. */
   repeats?: (typeof repeatRules)[number]
+  /** In long form, the columns that name a row's series, or `['none']` for one series. By default they are found. */
+  by?: string[]
   /** The names of the series to forecast. By default, all. */
   series?: string[]
 }

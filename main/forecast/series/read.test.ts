@@ -79,6 +79,11 @@ describe('the same sales, however they were saved', () => {
         data: days.map((date, i) => ({ date, sales: sales[i] })),
       }),
       'JSON columns': JSON.stringify({ units: { sales: 'EUR' }, daily: { time: days, sales } }),
+      'JSON from pandas': JSON.stringify({
+        date: Object.fromEntries(days.entries()),
+        sales: Object.fromEntries(sales.entries()),
+      }),
+      'JSON with its dates apart': JSON.stringify({ labels: days, quote: [{ sales }] }),
       'JSON by date': JSON.stringify(Object.fromEntries(days.map((day, i) => [day, { sales: sales[i] }]))),
       'JSON lines with Unix times': days
         .map((day, i) => JSON.stringify({ t: Date.parse(day), sales: sales[i] }))
@@ -131,6 +136,22 @@ describe('several series', () => {
   test('a shop that is known by its number is a name, not a figure', async () => {
     const series = await read(lines('date,store,sold', (day, value) => `${day},1,${value}\n${day},2,7`))
     expect(series.map(({ name }) => name)).toEqual(['1', '2'])
+  })
+
+  test('a newcomer with few rows is not mixed into an old series', async () => {
+    const rows = (name, from) => range(300 - from, (i) => `${iso((from + i) * DAY)},${name},${from}`)
+    const series = await read(['date,item,sold', ...rows('old', 0), ...rows('new', 291)].join('\n'))
+    expect(series.map(({ name, values }) => [name, values.length])).toEqual([
+      ['old', 300],
+      ['new', 9],
+    ])
+  })
+
+  test('the owner may pick one, or have them added up', async () => {
+    const data = lines('item,date,sold', (day) => `bread,${day},2\ncake,${day},3`)
+    expect(await read(data, { series: ['Cake'] })).toMatchObject([{ name: 'cake' }])
+    expect(await read(data, { by: ['none'], repeats: 'sum' })).toMatchObject([{ values: range(20, () => 5) }])
+    await expect(read(data, { series: ['pie'] })).rejects.toThrow('It has "bread", "cake"')
   })
 
   test('one that is too short is named, and the others go ahead', async () => {
@@ -250,6 +271,7 @@ test.for(
     ],
     [lines('date,sales', (day, value, i) => `${day},${i === 2 ? '$' : '€'}${value}`), 'another unit'],
     [lines('date,sales', (day) => `${day},1,234`), 'more cells in line 2'],
+    [`${'1,'.repeat(5000)}\n${'1,1\n'.repeat(5000)}`, '10,000,000 cells'],
     ['{"sales": [1, 2', 'not valid JSON'],
     [`${'{"a":'.repeat(50)}1${'}'.repeat(50)}`, 'nested'],
     [Buffer.from('d0cf11e0a1b11ae10000', 'hex'), 'not a CSV, TSV, xlsx or JSON file'],

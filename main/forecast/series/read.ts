@@ -39,12 +39,17 @@ export async function readSeries(data: Uint8Array | string, reading: Reading = {
   return { series, notes: [...notes, ...refusals.map(({ message }) => `Left out: ${message}`)] }
 }
 
+const listed = (things: { name: string }[]) =>
+  things
+    .slice(0, 20)
+    .map(({ name }) => `"${name}"`)
+    .join(', ')
+
 function chosen(drafts: Draft[], names: string[] = []): Draft[] {
   const picked = names.map((name) => {
     const draft = drafts.find((one) => one.name.toLowerCase() === name.trim().toLowerCase())
     if (draft) return draft
-    const some = drafts.slice(0, 20).map((one) => `"${one.name}"`)
-    throw new ForecastRefusal(`The file has no series "${name}". It has ${some.join(', ')}.`)
+    throw new ForecastRefusal(`The file has no series "${name}". It has ${listed(drafts)}.`)
   })
   const all = picked.length > 0 ? picked : drafts
   if (all.length <= limits.series) return all
@@ -61,7 +66,7 @@ function draftsOf(sheet: Sheet, table: Table, reading: Reading, prefix: string[]
     )
   const counter = rowCounter(table)
   const position = times ?? (counter && cellsOf(table, counter).map(Number))
-  const keys = keyColumns(table, position, counter)
+  const keys = reading.by ? namedColumns(table, reading.by) : keyColumns(table, position, counter)
   const figures = table.columns.filter((one) => one.kind === 'number' && one !== counter && !keys.includes(one))
   const numbers = readNumbers(
     rows,
@@ -106,6 +111,14 @@ function rowCounter(table: Table): Column | undefined {
   return isRun && (once || !table.dates) ? first : undefined
 }
 
+function namedColumns({ columns }: Table, names: string[]): Column[] {
+  return names.flatMap((name) => {
+    const column = columns.find((one) => keyOf(one.name) === keyOf(name.trim()))
+    if (column || name === 'none') return column ?? []
+    throw new ForecastRefusal(`The file has no column "${name}" beside its dates. It has ${listed(columns)}.`)
+  })
+}
+
 /** In long form, the columns that say which series a row belongs to: those that tell rows of one date apart. */
 function keyColumns(table: Table, position: number[] | undefined, counter?: Column): Column[] {
   const count = table.rows.length
@@ -122,7 +135,8 @@ function keyColumns(table: Table, position: number[] | undefined, counter?: Colu
 
   const keys: Column[] = []
   let rows = position.map(String)
-  while (new Set(rows).size < 0.95 * count) {
+  // A handful of repeats are corrections, which a remark beside them must not turn into a series.
+  while (count - new Set(rows).size > Math.min(5, count / 20)) {
     const [best] = candidates
       .map(({ column, cells }) => ({ column, rows: rows.map((row, i) => `${row}\n${cells[i]}`) }))
       .map((option) => ({ ...option, distinct: new Set(option.rows).size }))

@@ -1,6 +1,6 @@
 // From a file's bytes to rows of cells. The contents decide the format, so a wrong extension does no harm.
 import { parse } from 'csv-parse/sync'
-import { ForecastRefusal } from '../refusal.ts'
+import { ForecastRefusal, tooManyCells } from '../refusal.ts'
 import { limits } from '../request.ts'
 import { jsonRows } from './json.ts'
 
@@ -11,7 +11,6 @@ export type Row = { place: string; cells: Cell[] }
 export type Sheet = { name?: string; separator?: string; rows: Row[] }
 
 const MAX_UNZIPPED = 5 * limits.bytes
-const MAX_COLUMNS = 20_000
 
 export async function readSheets(data: Uint8Array | string): Promise<Sheet[]> {
   if (data.length > limits.bytes) {
@@ -25,9 +24,8 @@ export async function readSheets(data: Uint8Array | string): Promise<Sheet[]> {
 }
 
 function toRow(place: string, values: unknown[]): Row[] {
-  if (values.length > MAX_COLUMNS) {
-    throw new ForecastRefusal(`There are more than ${MAX_COLUMNS} columns in ${place}. Put each date on a row.`)
-  }
+  // A long row is a series that runs across, and becomes as many rows.
+  if (values.length > limits.rows) throw tooManyCells()
   const cells = values.map((value) => {
     if (typeof value === 'number') return value
     // A workbook's times have no zone, and carry the rounding of a fraction of a day.
@@ -42,7 +40,7 @@ function textSheet(file: string): Sheet {
     throw new ForecastRefusal('This is not a CSV, TSV, xlsx or JSON file. Save it as one of those (an .xls as .xlsx).')
   }
   const text = file.replace(/^\uFEFF/, '').replace(/^```.*$/gm, '')
-  if (/^\s*[[{]/.test(text)) {
+  if (/^\s*(\/\/.*\s*)?[[{]/.test(text)) {
     return { separator: ',', rows: jsonRows(text).flatMap((values, i) => toRow(`entry ${i}`, values)) }
   }
   const separator = separatorOf(text)
@@ -54,7 +52,11 @@ function textSheet(file: string): Sheet {
       relax_column_count: true,
       relax_quotes: true,
       ltrim: true,
-      on_record: (record, { lines }) => void rows.push(...toRow(`line ${lines}`, record)),
+      on_record(record, { lines }) {
+        if (lines > limits.rows) throw tooManyCells()
+        rows.push(...toRow(`line ${lines}`, record))
+        return null
+      },
     })
   } catch (error) {
     if (error instanceof ForecastRefusal) throw error

@@ -1,5 +1,6 @@
 // Finds the table in a sheet, among titles, notes and totals, and says what each column holds.
-import { ForecastRefusal } from '../refusal.ts'
+import { ForecastRefusal, tooManyCells } from '../refusal.ts'
+import { limits } from '../request.ts'
 import { datesFromNumbers, evenness, isClock, isDate, monthNamed } from './dates.ts'
 import { isMissing, isNumber } from './numbers.ts'
 import type { Cell, Row } from './sheets.ts'
@@ -11,7 +12,7 @@ export type Table = { rows: Row[]; columns: Column[]; dates?: string[]; notes: s
 
 const totalWords = /^((grand |sub-?)?total[es]?|sum(me)?|gesamt(summe)?|totaal|average|mean)\b/i
 const timeWords =
-  /(^|[^a-z])(ds|t|at|ts|date|datum|fecha|data|day|week|month|year|jahr|period|time|timestamp|datetime)([^a-z]|$)/i
+  /^(ds|t|ts|day|week|month|year|jahr|period)$|(^|[^a-z])(at|date|datum|fecha|(date)?time(stamp)?)([^a-z]|$)/i
 
 function kindOf(cell: Cell | undefined): Kind | undefined {
   if (isMissing(cell)) return undefined
@@ -21,6 +22,7 @@ function kindOf(cell: Cell | undefined): Kind | undefined {
 const widthOf = (rows: Row[]) => rows.reduce((most, { cells }) => Math.max(most, cells.length), 0)
 
 export function findTable(sheetRows: Row[]): Table | undefined {
+  if (sheetRows.length * widthOf(sheetRows) > limits.cells) throw tooManyCells()
   const all = upright(sheetRows)
   const kinds = Array.from({ length: widthOf(all) }, (_, index) => usualKind(all, index))
   const dated = kinds.indexOf('date')
@@ -72,7 +74,9 @@ function usualKind(rows: Row[], index: number): Kind | undefined {
 function findHeader(above: Row[], kinds: (Kind | undefined)[]) {
   const near = above.slice(-3).map(({ cells }) => cells)
   const names = (cells: Cell[], wanted: Kind[]) =>
-    kinds.every((kind, i) => !kind || !wanted.includes(kind) || /^[^([]/.test(String(cells[i] ?? '')))
+    kinds.every(
+      (kind, i) => !kind || !wanted.includes(kind) || (!isMissing(cells[i]) && !/^[([]/.test(String(cells[i]))),
+    )
   return (
     near.findLast((cells) => names(cells, ['number', 'date'])) ??
     near.findLast((cells) => cells.slice(1).some((cell) => kindOf(cell) === 'text'))
@@ -146,7 +150,8 @@ function takeDates(rows: Row[], columns: Column[]): Pick<Table, 'columns' | 'dat
   const numeric = columns.filter(({ kind }) => kind === 'number')
   for (const column of numeric.length > 1 ? numeric : []) {
     const numbers = cellsOf(column).map(Number)
-    const isRegular = column === numeric[0] && /^column \d/.test(column.name) && Math.abs(evenness(numbers) - 1) < 0.02
+    const isYears = numbers.every((number) => number >= 1900 && number <= 2100) && evenness(numbers) === 1
+    const isRegular = column === numeric[0] && (isYears || (/^column \d/.test(column.name) && evenness(numbers) > 0.98))
     const dates = (timeWords.test(column.name) || isRegular) && datesFromNumbers(numbers)
     if (dates) return using(dates, column)
   }
