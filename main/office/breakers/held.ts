@@ -11,7 +11,7 @@ export interface Held {
   text: string
   detail: JobView
   /** The breaker to reset, if it is one. */
-  breaker: string | undefined
+  breaker?: string | undefined
 }
 
 export function heldJobs(office: Office): Held[] {
