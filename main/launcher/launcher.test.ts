@@ -40,6 +40,8 @@ function machine(files) {
     write,
     countersign: (args = [], input = '') => run('countersign.cjs', args, input),
     start: () => run('script.cjs', ['start']),
+    startInShell: () =>
+      spawn('sh', ['-c', '"$@"; exit', 'sh', process.execPath, ...line('script.cjs', ['start'])], options),
     async serve() {
       const child = spawn(process.execPath, line('countersign.cjs', []), options)
       await once(child.stdout, 'data')
@@ -87,6 +89,18 @@ describe.skipIf(process.platform === 'win32')('on an older Node', () => {
     expect(status).toBe(1)
     expect(stderr).toMatch(/is not the file that Countersign expects[^]*install Node 24/)
     expect(readdirSync(join(root, 'cache/countersign'))).toEqual([])
+  })
+
+  test('a script ends when the shell that npm runs it in is ended', async () => {
+    const shell = machine({
+      'npm-cli.js': `import { mkdirSync } from 'node:fs'; mkdirSync('node_modules')`,
+      'main/build.ts': '',
+      'dist/main/cli.js': `process.on('SIGTERM', () => process.stdout.write('ended', () => process.exit()))
+        setTimeout(() => {}, 120_000); console.log('ready')`,
+    }).startInShell()
+    await once(shell.stdout, 'data')
+    shell.kill()
+    expect(String(await once(shell.stdout, 'data'))).toBe('ended')
   })
 
   test('a checkout is installed and built once, and again only after a change', () => {

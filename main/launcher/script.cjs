@@ -14,6 +14,11 @@ const scripts = {
   package: [join(root, 'node_modules/electron-builder/cli.js')],
 }
 
+// npm gives a signal to the shell that it runs us in, and Debian's dies of it without passing it on. Node has no event
+// for a parent's end, so this is the one place that looks now and then.
+const parent = process.ppid
+setInterval(() => process.ppid === parent || process.kill(process.pid, 'SIGTERM'), 500).unref()
+
 onNode24(() => {
   // Whatever starts `node` by name from here on, npm included, gets this one.
   process.env.PATH = dirname(process.execPath) + delimiter + process.env.PATH
