@@ -15,6 +15,8 @@ import { WebhookDoor } from './doors/webhook/door.ts'
 import { keysFor } from './office/connections/secrets.ts'
 import type { Office } from './office/office.ts'
 import { openOffice } from './office/open.ts'
+import type { PersonnelFile } from './office/roles/personnelFile.ts'
+import { readTemplate } from './office/roles/template.ts'
 import { bundle, screens, resource, seccompHelper } from './places.ts'
 import { claudeApi } from './runtimes/claude-api/runtime.ts'
 import { command } from './runtimes/command.ts'
@@ -23,6 +25,8 @@ import { claudeCode, codex } from './runtimes/vendors/makers.ts'
 import { vendorRuntime } from './runtimes/vendors/runtime.ts'
 import { Sample } from './sample/sample.ts'
 import { osSandbox } from './sandbox/os.ts'
+
+let templates: PersonnelFile[] | undefined
 
 export interface Served {
   office: Office
@@ -62,6 +66,7 @@ export async function serveOffice(
     connectors: [email, folder, git, http, mcp],
     arms: [],
     sandbox: osSandbox(env, seccompHelper),
+    roleTemplates: () => (templates ??= readTemplate(resource('templates/small-business'))),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],
     reaper: [process.execPath, bundle('reaper')],

@@ -3,6 +3,7 @@ import type { Arm } from './arms/arm.ts'
 import type { Connector } from './connections/connector.ts'
 import type { Secrets } from './connections/secrets.ts'
 import type { Folder } from './folder.ts'
+import type { PersonnelFile } from './roles/personnelFile.ts'
 import type { Runs } from './runs/runs.ts'
 import type { Runtime } from './runs/runtime.ts'
 import type { Sandbox } from './shell/sandbox.ts'
@@ -15,6 +16,8 @@ export interface Parts {
   connectors: Connector[]
   arms: Arm[]
   sandbox: Sandbox
+  /** The ready-made roles. */
+  roleTemplates: () => PersonnelFile[]
   /** Where runs reach the agent door. */
   agentDoor: string
   /** The command line of `countersign` itself, which every run gets on its PATH. */

@@ -21,6 +21,7 @@ import { clearAway } from './runs/processes.ts'
 import { Runs } from './runs/runs.ts'
 import { changeSettings, keep, recall } from './settings/settings.ts'
 import { modelSecretsIn } from './settings/model.ts'
+import { watchSpawned } from './spawning/spawning.ts'
 import { lockFolder, openStore } from './store/open.ts'
 import { isRestored, witnessLog } from './store/witness.ts'
 import { toolsWith } from './tools/tools.ts'
@@ -67,6 +68,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   watchDeadlines(office)
   watchTriggers(office)
   watchBudgets(office)
+  watchSpawned(office)
   watchMailRules(office)
   watchOverview(office)
   runs.open()

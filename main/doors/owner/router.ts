@@ -10,6 +10,7 @@ import { log, office, settings } from './office.ts'
 import { overview } from './overview.ts'
 import { memory, projects, skills } from './projects.ts'
 import { roles } from './roles.ts'
+import { spawning } from './spawning.ts'
 import { router } from './trpc.ts'
 import { breakers, triggers, work } from './work.ts'
 import { workflows } from './workflows.ts'
@@ -23,6 +24,7 @@ export const ownerRouter = router({
   budgets,
   roles,
   hiring,
+  spawning,
   projects,
   memory,
   skills,

@@ -4,6 +4,7 @@ import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults, type ClaimResult } from '../overview/claims.ts'
 import { findRole, listRoles, titleOf, type Role } from '../roles/roles.ts'
+import { areKin } from '../spawning/family.ts'
 import { actionKindOf, type Action } from './action.ts'
 import { approvalTitle, closeApproval, getApproval, type Approval, type Review } from './approvals.ts'
 import type { Preview } from './preview.ts'
@@ -16,7 +17,7 @@ export type UnderReview =
   | { approval: string; action: Action; preview: Preview; result?: undefined }
   | { result: { job: string; summary: string; claims: ClaimResult[] }; preview?: undefined }
 
-/** The role that its file names, else its lead if this is a result, else one with the duty. Never the author. */
+/** The role that its file names, else its lead if this is a result, else one with the duty. Never the author or its kin. */
 export function reviewerOf(
   office: Office,
   author: Role,
@@ -27,7 +28,7 @@ export function reviewerOf(
   return [
     ...named.flatMap((id) => (id && findRole(office, id)) || []),
     ...listRoles(office).filter((role) => role.duty === 'review'),
-  ].find((role) => role.id !== author.id && role.id !== holder && role.duty !== 'overview')
+  ].find((role) => !areKin(office, role.id, author.id) && !areKin(office, role.id, holder) && role.duty !== 'overview')
 }
 
 /** The reviewer gets the brief, and none of the author's reasoning. */

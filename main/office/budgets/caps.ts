@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import { getJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
-import { roleNamed } from '../roles/roles.ts'
+import { findRole, roleNamed } from '../roles/roles.ts'
 import type { Run } from '../runs/run.ts'
 import { keep, recall } from '../settings/settings.ts'
+import { spawnedAs } from '../spawning/family.ts'
 import { log } from '../log/log.ts'
 import { payerOf, spendToday, sumOf, type Spend } from './spend.ts'
 
@@ -58,15 +59,16 @@ export interface Budget {
 
 export function dayBudgets(office: Office, roleId: string): Budget[] {
   const caps = capsOf(office)
-  const { id, title, budget } = roleNamed(office, roleId)
+  const role = roleNamed(office, roleId)
+  const spawner = findRole(office, spawnedAs(office, role.id)?.parent ?? '')
   return [
-    {
+    ...[role, ...(spawner ? [spawner] : [])].map(({ id, title, budget }): Budget => ({
       scope: 'day',
       account: `role ${id}`,
       name: `${title}'s budget for today`,
       cap: { usd: budget.dayUsd ?? caps.roleDayUsd, tokens: budget.dayTokens ?? caps.roleDayTokens },
       spent: spendToday(office, id),
-    },
+    })),
     {
       scope: 'day',
       account: 'office',

@@ -60,8 +60,15 @@ export function spendOfJob(office: Office, job: string): Spend {
   return sumOf(office, 'usage WHERE job = ?', job)
 }
 
+/** A role's spend takes in that of the roles that it spawned. */
 export function spendToday(office: Office, role?: string): Spend {
   return role
-    ? sumOf(office, 'spend WHERE day = ? AND role = ?', dayOf(), role)
+    ? sumOf(
+        office,
+        'spend WHERE day = ? AND (role = ? OR role IN (SELECT id FROM spawned WHERE parent = ?))',
+        dayOf(),
+        role,
+        role,
+      )
     : sumOf(office, 'spend WHERE day = ?', dayOf())
 }

@@ -34,7 +34,7 @@ export function showPath(actor: Actor, path: string): string {
 }
 
 /** A role with the open web could carry away whatever it reads, so it is shown only its own work. */
-export function hasOpenWeb({ permissions }: Actor['role']): boolean {
+export function hasOpenWeb({ permissions }: Pick<Actor['role'], 'permissions'>): boolean {
   return levelOf({ permissions }, { ability: 'fetch', otherwise: 'approval' }) === 'free'
 }
 

@@ -7,6 +7,7 @@ import { findTwin, identityOf, post } from '../letters/letters.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed, titleOf, type Role } from '../roles/roles.ts'
+import { spawnedAs } from '../spawning/family.ts'
 import { defineTool, END_THE_RUN, type Call } from '../tools/tool.ts'
 import { headline } from '../wording.ts'
 import { endEvent, stopFrom } from './ending.ts'
@@ -70,7 +71,8 @@ export const handover = defineTool({
 })
 
 function startChild({ office, job, run }: Call, role: Role, request: Request, identity: string, held: boolean): Job {
-  const project = job.project ?? role.project
+  // A spawned role works where it was placed.
+  const project = (spawnedAs(office, role.id) && role.project) || (job.project ?? role.project)
   admitPaths(office, project, request.paths)
   const child = createJob(office, { kind: 'work', parent: job, sender: job.role, role: role.id, project, request })
   post(office, { kind: 'handover', sender: job.role, recipient: role.id, job: child.id, body: request, identity })

@@ -42,6 +42,20 @@ const permissionRules = rules
   .refine((list) => list.every((rule) => RULE.test(rule)), 'each rule must look like fetch or fetch(example.com)')
   .default([])
 
+/** The owner's permission to spawn roles, and its bounds. */
+export const spawnsSchema = z.strictObject({
+  /** How many at a time. */
+  most: z.int().min(1).max(50).default(2),
+  hours: z.number().positive().max(2160).default(24),
+  /** For each. What they spend here also counts against their parent's own budget. */
+  dayUsd: z.number().nonnegative().default(2),
+  /** Without the field, any. */
+  templates: z.array(reference).max(500).optional(),
+  /** Besides the project of the job that spawns. */
+  projects: z.array(line).max(500).default([]),
+  regions: z.array(line).max(500).default([]),
+})
+
 export const personnelFileSchema = z.object({
   name: line.refine((name) => slug(name) !== '', 'needs a letter or a digit'),
   title: line.optional(),
@@ -84,6 +98,7 @@ export const personnelFileSchema = z.object({
       runMinutes: z.number().positive().max(10_080).optional(),
     })
     .prefault({}),
+  spawns: spawnsSchema.optional(),
   instructions: z.string().max(200_000).default(''),
 })
 

@@ -60,7 +60,7 @@ export function titleOf(office: Office, id: string): string {
 }
 
 /** Hires a role, or replaces the file of the one with this id. */
-export function saveRole(office: Office, given: PersonnelFile, id = slug(given.name)): Role {
+export function saveRole(office: Office, given: PersonnelFile, id = slug(given.name), actor = 'owner'): Role {
   const file = given.reportsTo === 'owner' ? { ...given, reportsTo: undefined } : given
   if (Object.hasOwn(others, id)) throw new Refusal(`A role cannot be called "${id}". Choose another name.`)
   if (file.reviewer === id) throw new Refusal(`${file.name} cannot be its own reviewer. Name another role.`)
@@ -76,7 +76,7 @@ export function saveRole(office: Office, given: PersonnelFile, id = slug(given.n
     if (hired) office.store.insert('roles', { id, file, hiredAt: now() })
     else office.store.update('roles', id, { file })
     const text = hired ? `Hired ${role.title}` : `Changed the personnel file of ${role.title}`
-    log(office, { actor: 'owner', kind: 'role', text, detail: { ...file, instructions: undefined } })
+    log(office, { actor, kind: 'role', text, detail: { ...file, instructions: undefined } })
     office.store.afterCommit(() => {
       if (file.project) ensureProject(office, file.project)
       for (const place of rolePlaces) mkdirSync(office.folder.role(id, place), { recursive: true })
@@ -93,13 +93,13 @@ export function amendRole(office: Office, name: string, changes: Partial<Personn
 }
 
 /** Its folder, letters and jobs stay on record. Those who reported to it now report to its lead. */
-export function removeRole(office: Office, id: string): void {
+export function removeRole(office: Office, id: string, actor = 'owner'): void {
   const role = roleNamed(office, id)
   const open = `SELECT count(*) FROM jobs WHERE role = ? AND state IN ('queued', 'working', 'waiting', 'checking')`
   if (office.store.number(open, role.id) > 0) throw new Refusal(`${role.title} still has open jobs. Stop them first.`)
   office.store.transaction(() => {
     office.store.run('DELETE FROM roles WHERE id = ?', role.id)
-    log(office, { actor: 'owner', kind: 'role', text: `Removed ${role.title}` })
+    log(office, { actor, kind: 'role', text: `Removed ${role.title}` })
     for (const { id: other, file } of office.store.all<RoleRow>('SELECT id, file FROM roles')) {
       if (file.reportsTo === role.id) saveRole(office, { ...file, reportsTo: role.reportsTo }, other)
     }

@@ -16,6 +16,13 @@ export const migrations: readonly string[] = [
 
   CREATE TABLE roles (id TEXT PRIMARY KEY, file JSON TEXT NOT NULL, hiredAt TEXT NOT NULL);
 
+  CREATE TABLE spawned (
+    id TEXT PRIMARY KEY, parent TEXT NOT NULL, template TEXT NOT NULL, identity TEXT NOT NULL,
+    until TEXT NOT NULL, endedAt TEXT
+  );
+  CREATE INDEX spawned_parent ON spawned (parent);
+  CREATE INDEX spawned_living ON spawned (until) WHERE endedAt IS NULL;
+
   CREATE TABLE projects (
     id TEXT PRIMARY KEY,
     instructions TEXT NOT NULL DEFAULT '', views JSON TEXT NOT NULL DEFAULT '[]', recorded INTEGER NOT NULL DEFAULT 0

@@ -8,6 +8,7 @@ import { askOwner, feedback, message, report } from '../letters/tools.ts'
 import { finding } from '../observers/tools.ts'
 import { overviewTools } from '../overview/role/tools.ts'
 import { remember } from '../memory/tools.ts'
+import { spawn } from '../spawning/tool.ts'
 import { shell } from '../shell/tools.ts'
 import { fetchTool, webSearch } from '../web/tools.ts'
 import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
@@ -29,6 +30,7 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     nextTaskTool,
     handover,
     withdraw,
+    spawn,
     finding,
     message,
     feedback,
