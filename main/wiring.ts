@@ -24,6 +24,7 @@ import { script } from './runtimes/script/runtime.ts'
 import { claudeCode, codex } from './runtimes/vendors/makers.ts'
 import { vendorRuntime } from './runtimes/vendors/runtime.ts'
 import { Sample } from './sample/sample.ts'
+import { containerSandboxes } from './sandbox/containers.ts'
 import { osSandbox } from './sandbox/os.ts'
 
 let templates: PersonnelFile[] | undefined
@@ -66,6 +67,8 @@ export async function serveOffice(
     connectors: [email, folder, git, http, mcp],
     arms: [],
     sandbox: osSandbox(env, seccompHelper),
+    containerSandbox: containerSandboxes(env, bundle('cli')),
+    webhookAddress: () => webhooks.address(),
     roleTemplates: () => (templates ??= readTemplate(resource('templates/small-business'))),
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],
@@ -81,7 +84,7 @@ export async function serveOffice(
   parts.defer(() => sample.close())
   await sample.resume()
 
-  const webhooks = parts.adopt(new WebhookDoor(office), (one) => one.close())
+  const webhooks: WebhookDoor = parts.adopt(new WebhookDoor(office), (one) => one.close())
 
   const stopping = Promise.withResolvers<void>()
   const stop = (): Promise<void> => (stopping.resolve(), stopped)

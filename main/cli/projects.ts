@@ -1,14 +1,33 @@
 import type { Command } from 'commander'
 import { resolve } from 'node:path'
-import { collect, table, withOffice } from './command.ts'
+import type { Container } from '../office/shell/container.ts'
+import { collect, parseNumber, table, withOffice } from './command.ts'
 
 interface ProjectOptions {
   instructions?: string
   view?: string[]
   dropView?: string[]
+  /** False switches the container off. */
+  container?: string | false
+  engine?: 'podman' | 'docker'
+  cpus?: number
+  memory?: number
+  gpus?: number
 }
 
 const folders = collect((path) => resolve(path))
+
+/** What is not named stays as it was. */
+function containerFrom({ container, engine, cpus, memory, gpus }: ProjectOptions, before: Container | null) {
+  if (container === false) return null
+  const named = Object.entries({ image: container, engine, cpus, memoryMb: memory, gpus }).filter(
+    ([, one]) => one !== undefined,
+  )
+  if (named.length === 0) return undefined
+  const image = container ?? before?.image
+  if (!image) throw new Error('The project has no container. Name an image with --container.')
+  return { ...before, ...Object.fromEntries(named), image }
+}
 
 export function addProjectCommands(program: Command): void {
   const project = program.command('project').description('add, change and list projects')
@@ -31,22 +50,27 @@ export function addProjectCommands(program: Command): void {
     .option('--instructions <text>', 'what every job in it is told')
     .option('--view <folder>', 'a folder of yours that its jobs may read (repeatable)', folders)
     .option('--drop-view <folder>', 'close such a folder again (repeatable)', folders)
+    .option('--container <image>', 'run its shell and commands in a container of this image')
+    .option('--no-container', "run them in the system's own sandbox")
+    .option('--engine <name>', 'podman or docker (default: the first that is installed)')
+    .option('--cpus <number>', "the container's share of the processor (default: 2)", parseNumber)
+    .option('--memory <mb>', "the container's memory (default: 2048)", parseNumber)
+    .option('--gpus <number>', 'how many NVIDIA GPUs the container sees (default: 0)', parseNumber)
     .action(
-      withOffice<ProjectOptions>(
-        async (api, { args: [given = ''], options: { instructions, view = [], dropView = [] } }) => {
-          const name = (await api.projects.list.query()).includes(given)
-            ? given
-            : await api.projects.add.mutate({ name: given })
-          const before = (await api.projects.get.query({ name })).views
-          const unknown = dropView.find((folder) => !before.includes(folder))
-          if (unknown)
-            throw new Error(`${name} has no view of ${unknown}. Its views are: ${before.join(', ') || 'none'}.`)
-          const views = [...before, ...view].filter((folder) => !dropView.includes(folder))
-          await api.projects.change.mutate({ name, instructions, views })
-          const saved = await api.projects.get.query({ name })
-          return { json: saved, text: `The project ${name} is in ${saved.folder}.` }
-        },
-      ),
+      withOffice<ProjectOptions>(async (api, { args: [given = ''], options }) => {
+        const { instructions, view = [], dropView = [] } = options
+        const name = (await api.projects.list.query()).includes(given)
+          ? given
+          : await api.projects.add.mutate({ name: given })
+        const { views: before, container } = await api.projects.get.query({ name })
+        const unknown = dropView.find((folder) => !before.includes(folder))
+        if (unknown)
+          throw new Error(`${name} has no view of ${unknown}. Its views are: ${before.join(', ') || 'none'}.`)
+        const views = [...before, ...view].filter((folder) => !dropView.includes(folder))
+        await api.projects.change.mutate({ name, instructions, views, container: containerFrom(options, container) })
+        const saved = await api.projects.get.query({ name })
+        return { json: saved, text: `The project ${name} is in ${saved.folder}.` }
+      }),
     )
 
   const memory = program.command('memory').description("read and add to the office's memory, or a role's")

@@ -6,6 +6,7 @@ import type { Folder } from './folder.ts'
 import type { PersonnelFile } from './roles/personnelFile.ts'
 import type { Runs } from './runs/runs.ts'
 import type { Runtime } from './runs/runtime.ts'
+import type { Container } from './shell/container.ts'
 import type { Sandbox } from './shell/sandbox.ts'
 import type { Store } from './store/store.ts'
 import type { Tool } from './tools/tool.ts'
@@ -16,6 +17,9 @@ export interface Parts {
   connectors: Connector[]
   arms: Arm[]
   sandbox: Sandbox
+  containerSandbox: (container: Container) => Sandbox
+  /** Where the outside reaches the webhook door, while that is open. */
+  webhookAddress: () => Promise<string | undefined>
   /** The ready-made roles. */
   roleTemplates: () => PersonnelFile[]
   /** Where runs reach the agent door. */

@@ -4,6 +4,14 @@ import { pipeline, type Duplex } from 'node:stream'
 import type { Confinement } from '../office/shell/sandbox.ts'
 import { isPrivateLiteral, publicLookup } from '../office/web/private.ts'
 
+/** Where the relay to the proxy listens inside a Linux sandbox or a container. The sandbox library fixes it. */
+export const RELAY = '127.0.0.1:3128'
+
+/** Without the proxy, loopback is the sandbox's own, where a test suite may start its servers. */
+export function directHosts({ reachesLoopback }: Confinement): string {
+  return reachesLoopback ? '' : 'localhost,127.0.0.1,::1'
+}
+
 interface Way {
   host: string
   port: number

@@ -12,17 +12,14 @@ import { join } from 'node:path'
 import { isWithin } from '../office/folder.ts'
 import { shellQuote } from '../office/runs/environment.ts'
 import type { Confined, Confinement } from '../office/shell/sandbox.ts'
-import { createProxy } from './proxy.ts'
-
-/** Where the library's relay listens inside a Linux sandbox. */
-const RELAY = '127.0.0.1:3128'
+import { createProxy, directHosts, RELAY } from './proxy.ts'
 
 const DEVICES = ['/dev/stdout', '/dev/stderr', '/dev/null', '/dev/tty', '/dev/dtracehelper']
 
 /** Paths go in the "literal" lists, so that a bracket or a star in a folder's name is no pattern. */
-function common(command: string[], { hidden, readable, writable, frozen, scratch, reachesLoopback }: Confinement) {
-  // Without the proxy, loopback is the sandbox's own, where a test suite may start its servers.
-  const direct = reachesLoopback ? '' : 'localhost,127.0.0.1,::1'
+function common(command: string[], confinement: Confinement) {
+  const { hidden, readable, writable, frozen, scratch } = confinement
+  const direct = directHosts(confinement)
   const env = [`NO_PROXY=${direct}`, `no_proxy=${direct}`, `TMPDIR=${join(scratch, 'tmp')}`]
   return {
     command: `export ${env.map(shellQuote).join(' ')}; exec ${command.map(shellQuote).join(' ')}`,

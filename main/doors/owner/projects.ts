@@ -3,6 +3,7 @@ import { listNotes, memoryFolder, saveNote } from '../../office/memory/memory.ts
 import type { Office } from '../../office/office.ts'
 import { changeProject, ensureProject, listProjects, projectSchema } from '../../office/projects/projects.ts'
 import { projectView } from '../../office/projects/views.ts'
+import { Refusal } from '../../office/refusal.ts'
 import { slug } from '../../office/roles/personnelFile.ts'
 import { listRoles, roleNamed } from '../../office/roles/roles.ts'
 import { getSkill, removeSkill, skillIds } from '../../office/skills/skills.ts'
@@ -17,9 +18,11 @@ export const projects = router({
       ensureProject(ctx.office, input.name)
       return input.name
     }),
-  change: procedure
-    .input(projectSchema.partial().extend({ name: id }))
-    .mutation(({ ctx, input }) => changeProject(ctx.office, input.name, input)),
+  change: procedure.input(projectSchema.partial().extend({ name: id })).mutation(async ({ ctx: { office }, input }) => {
+    const problem = input.container && (await office.containerSandbox(input.container).problem())
+    if (problem) throw new Refusal(problem)
+    changeProject(office, input.name, input)
+  }),
 })
 
 /** Without a role, it is the memory of the whole office. */

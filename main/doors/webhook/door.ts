@@ -6,6 +6,7 @@ import { messageOf } from '../../office/refusal.ts'
 import { keep, recall } from '../../office/settings/settings.ts'
 import { fire, freeAt, jobForKey } from '../../office/triggers/fire.ts'
 import { findTrigger, listTriggers, webhookSecret } from '../../office/triggers/triggers.ts'
+import { hasWebhooks, MOST_CALLS, takeCall, webhookWith } from '../../office/webhooks/webhooks.ts'
 import { HttpError, listen, readBody, sendJson, shut } from '../http.ts'
 import { refusalLog } from '../refusals.ts'
 
@@ -19,7 +20,11 @@ function signatureOf({ headers }: IncomingMessage): Buffer {
     : Buffer.from(String(headers['x-hub-signature-256']).replace(/^sha256=/, ''), 'hex')
 }
 
-/** Listens on this machine only, and only while a webhook trigger is on. Its port outlasts a restart. */
+function fileNameOf({ headers }: IncomingMessage): string {
+  return headers['content-type']?.includes('json') ? 'webhook.json' : 'webhook.txt'
+}
+
+/** Listens on this machine only, and only while a webhook trigger is on or a job has a webhook. Its port outlasts a restart. */
 export class WebhookDoor {
   readonly #office: Office
   readonly #logRefusal: (why: string) => void
@@ -28,12 +33,16 @@ export class WebhookDoor {
   constructor(office: Office) {
     this.#office = office
     this.#logRefusal = refusalLog(office, 'webhook door')
-    office.store.watch((tables) => tables.has('triggers') && this.#adjust())
+    office.store.watch((tables) => (tables.has('triggers') || tables.has('webhooks')) && this.#adjust())
     this.#adjust()
   }
 
   async address(): Promise<string | undefined> {
-    return this.#open && `http://127.0.0.1:${await this.#open.port}`
+    const port = await this.#open?.port
+    // A tunnel or a reverse proxy of the owner's may lead here.
+    return port
+      ? (this.#office.env.COUNTERSIGN_WEBHOOK_URL?.replace(/\/$/, '') ?? `http://127.0.0.1:${port}`)
+      : undefined
   }
 
   close(): void {
@@ -43,7 +52,8 @@ export class WebhookDoor {
 
   #adjust(): void {
     const office = this.#office
-    if (!listTriggers(office).some(({ spec }) => spec.enabled && spec.when.kind === 'webhook')) return this.close()
+    const triggered = listTriggers(office).some(({ spec }) => spec.enabled && spec.when.kind === 'webhook')
+    if (!triggered && !hasWebhooks(office)) return this.close()
     if (this.#open) return
     const server = createServer({ requestTimeout: 30_000 }, (request, response) => {
       this.#take(request).then(
@@ -54,7 +64,8 @@ export class WebhookDoor {
           }),
       )
     })
-    const preferred = recall<{ port: number }>(office, 'webhook door')?.port
+    const preferred =
+      Number(office.env.COUNTERSIGN_WEBHOOK_PORT) || recall<{ port: number }>(office, 'webhook door')?.port
     const port = listen(server, { preferred }).then((got) => {
       if (got !== preferred && !office.closing.aborted) keep(office, 'webhook door', { port: got })
       return got
@@ -65,7 +76,9 @@ export class WebhookDoor {
   async #take(request: IncomingMessage): Promise<string | undefined> {
     const office = this.#office
     const body = await readBody(request, LARGEST_CALL)
-    const trigger = findTrigger(office, request.url?.split('?', 1)[0]?.slice(1) ?? '')
+    const path = request.url?.split('?', 1)[0]?.slice(1) ?? ''
+    if (/^job(?:\/|$)/.test(path)) return this.#takeForJob(request, path.slice(4), body)
+    const trigger = findTrigger(office, path)
     const secret = trigger?.spec.enabled && trigger.spec.when.kind === 'webhook' && webhookSecret(office, trigger.id)
     const [given, expected] = [
       signatureOf(request),
@@ -94,7 +107,22 @@ export class WebhookDoor {
       this.#logRefusal(`a call past the limit of ${trigger.spec.perHour} an hour`)
       throw new HttpError(429, `This trigger starts ${trigger.spec.perHour} jobs an hour at most. Call again later.`)
     }
-    const name = request.headers['content-type']?.includes('json') ? 'webhook.json' : 'webhook.txt'
-    return fire(office, trigger, { key, file: keepDroppedFile(office, name, body) })
+    return fire(office, trigger, { key, file: keepDroppedFile(office, fileNameOf(request), body) })
+  }
+
+  /** The token is in the address, since many services take nothing else, or else a bearer's. */
+  #takeForJob(request: IncomingMessage, inPath: string, body: Buffer): string {
+    const token = inPath || (request.headers.authorization?.replace(/^Bearer /i, '') ?? '')
+    const webhook = request.method === 'POST' ? webhookWith(this.#office, token) : undefined
+    if (!webhook) {
+      this.#logRefusal('a call without the token of a job that is open')
+      throw new HttpError(401, 'This needs a POST with the token of a job that has not ended.')
+    }
+    if (webhook.calls >= MOST_CALLS) {
+      this.#logRefusal(`a call past a job's limit of ${MOST_CALLS}`)
+      throw new HttpError(429, `A job's webhook takes ${MOST_CALLS} calls at most. Use a trigger for more.`)
+    }
+    takeCall(this.#office, webhook, fileNameOf(request), body)
+    return webhook.id
   }
 }

@@ -24,6 +24,7 @@ export function watchDeadlines(office: Office): void {
 
 function passDeadline(office: Office, { job, kind, subject }: Wait): void {
   office.store.run('UPDATE waits SET deadline = NULL WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject)
+  if (kind === 'webhook') return settle(office, kind, subject, { kind, note: 'No call came in time.' })
   if (kind !== 'approval') return settle(office, kind, subject, { kind: 'retry' })
   const approval = getApproval(office, subject)
   if (isUnsigned(approval)) expireApproval(office, approval)

@@ -27,6 +27,7 @@ export function endJob(office: Office, id: string, ending: Ending): void {
     log(office, { actor, kind: state, text, job: id })
     withdrawApprovals(office, id)
     cancelWaits(office, id)
+    office.store.run('DELETE FROM webhooks WHERE id = ?', id)
     markStale(office, id, state === 'stopped')
     releaseTasks(office, id)
     const ended = getJob(office, id)

@@ -2,7 +2,17 @@ import type { ApprovalState } from '../approvals/approvals.ts'
 import type { Office } from '../office.ts'
 import type { ClaimResult } from '../overview/claims.ts'
 
-export type WaitKind = 'job' | 'approval' | 'review' | 'answer' | 'retry' | 'budget' | 'breaker' | 'run' | 'batch'
+export type WaitKind =
+  | 'job'
+  | 'approval'
+  | 'review'
+  | 'answer'
+  | 'retry'
+  | 'budget'
+  | 'breaker'
+  | 'run'
+  | 'batch'
+  | 'webhook'
 
 export interface Wait {
   job: string
@@ -19,6 +29,7 @@ export type JobEvent =
   | { kind: 'review'; by: string; problems: string[] }
   | { kind: 'answer'; question: string; answer: string }
   | { kind: 'returned'; note: string; claims: ClaimResult[] }
+  | { kind: 'webhook'; file?: string; note: string }
   | { kind: 'cancelled'; wait: WaitKind; subject: string }
   | { kind: 'retry' }
 

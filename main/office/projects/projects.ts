@@ -7,12 +7,15 @@ import { isWithin } from '../folder.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
+import { containerSchema } from '../shell/container.ts'
 
 export const projectSchema = z.object({
   /** Standing instructions, which every job in the project is given. */
   instructions: z.string().trim().max(20_000),
   /** Folders of the owner's that its jobs may read, and never write. */
   views: z.array(z.string().trim().min(1).max(4096)).max(50),
+  /** Where its shell and commands run, if not in the system's own sandbox. */
+  container: containerSchema.nullable(),
 })
 
 export type Project = z.infer<typeof projectSchema>
@@ -41,7 +44,11 @@ export function projectNamed(office: Office, name: string): string {
 /** Kept in the store and not in the project's folder, where a role could rewrite its own orders. */
 export function projectOf({ store }: Office, name: string): Project {
   return (
-    store.get<Project>('SELECT instructions, views FROM projects WHERE id = ?', name) ?? { instructions: '', views: [] }
+    store.get<Project>('SELECT instructions, views, container FROM projects WHERE id = ?', name) ?? {
+      instructions: '',
+      views: [],
+      container: null,
+    }
   )
 }
 
@@ -50,10 +57,11 @@ export function changeProject(office: Office, name: string, changes: Partial<Pro
   const instructions = changes.instructions ?? before.instructions
   const given = changes.views?.map((path) => (before.views.includes(path) ? path : admitView(office, path)))
   const views = [...new Set(given ?? before.views)]
+  const { container = before.container } = changes
   office.store.transaction(() => {
     office.store.run('INSERT OR IGNORE INTO projects (id) VALUES (?)', name)
-    office.store.update('projects', name, { instructions, views })
-    log(office, { actor: 'owner', kind: 'project', text: `Changed the project ${name}`, detail: { views } })
+    office.store.update('projects', name, { instructions, views, container })
+    log(office, { actor: 'owner', kind: 'project', text: `Changed the project ${name}`, detail: { views, container } })
   })
 }
 

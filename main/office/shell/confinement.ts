@@ -5,10 +5,11 @@ import { othersResults, pathSubjects, placesOf, realPathOf, type Use } from '../
 import { isWithin } from '../folder.ts'
 import type { Office } from '../office.ts'
 import { levelOf, patternsAt } from '../permissions/permissions.ts'
+import { projectOf } from '../projects/projects.ts'
 import { Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
 import { reachOfPrograms } from '../web/addresses.ts'
-import type { Confined } from './sandbox.ts'
+import type { Confined, Sandbox } from './sandbox.ts'
 
 /** Where people keep their files, and other programs their sockets and leftovers. */
 const PERSONAL = ['/home', '/root', '/Users', '/Volumes', '/mnt', '/media', '/srv', '/tmp', '/var/tmp', '/run/user']
@@ -31,16 +32,27 @@ export interface Allowance {
   onlySites?: string[]
 }
 
-export async function needSandbox({ office, role }: Actor): Promise<void> {
-  const problem = role.sandbox === 'none' ? undefined : await office.sandbox.problem()
-  if (problem) throw new Refusal(`${role.title} cannot run programs, because there is no sandbox. ${problem}`)
+/** The project's container is for the role's own commands. The office's programs, and the vendors', are not in its image. */
+function sandboxFor({ office, job }: Actor, { readOnly, onlySites }: Partial<Allowance>): Sandbox {
+  const container = job.project && !readOnly && !onlySites && projectOf(office, job.project).container
+  return container ? office.containerSandbox(container) : office.sandbox
+}
+
+export async function needSandbox(actor: Actor, allowance: Partial<Allowance> = {}): Promise<void> {
+  const { office, role } = actor
+  const sandbox = sandboxFor(actor, allowance)
+  const problem = role.sandbox === 'none' ? undefined : await sandbox.problem()
+  const cause = sandbox === office.sandbox ? 'there is no sandbox' : "its project's container cannot start"
+  if (problem) throw new Refusal(`${role.title} cannot run programs, because ${cause}. ${problem}`)
 }
 
 /** Wraps a command in the role's sandbox, which follows the same rules as the role's tools. */
 export async function confine(actor: Actor, command: string[], allowance: Allowance): Promise<Confined> {
   const { office, role, job } = actor
   if (role.sandbox === 'none') return { command, door: office.agentDoor, close() {} }
-  await needSandbox(actor)
+  await needSandbox(actor, allowance)
+  const sandbox = sandboxFor(actor, allowance)
+  const programs = sandbox === office.sandbox ? ownProgram(office) : []
   const { scratch, signed = false, onlySites } = allowance
   // A place that has been swapped for a link would show whatever the link names.
   const placesFor = (use: Use): string[] =>
@@ -57,13 +69,10 @@ export async function confine(actor: Actor, command: string[], allowance: Allowa
   // The role's own folders come back if they were deleted, so that their parent is never opened in their place.
   for (const place of ['work', 'memory'] as const) mkdirSync(office.folder.role(role.id, place), { recursive: true })
   const { folders, neighbours } = asFolders(writing.open.filter(unbarred))
-  return office.sandbox.confine(command, {
+  return sandbox.confine(command, {
     scratch: realPathOf(scratch),
     hidden,
-    readable: outermost(
-      [...reading.open, ...ownProgram(office), ...(allowance.readable ?? []).map(realPathOf)],
-      hidden,
-    ),
+    readable: outermost([...reading.open, ...programs, ...(allowance.readable ?? []).map(realPathOf)], hidden),
     writable: [...folders, ...(allowance.writable ?? []).map(realPathOf)],
     frozen: [...writing.barred, ...neighbours, ...(onlySites ? [] : othersResults(actor))],
     door: allowance.door ? office.agentDoor : undefined,

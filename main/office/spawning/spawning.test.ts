@@ -100,7 +100,7 @@ test('when its time is up it leaves, and whoever waits for its job is told', asy
   expect(await ids()).toEqual(['lead'])
 })
 
-test('no template gives a spawned role more than its parent', () => {
+test('no template gives a spawned role more than its parent', async () => {
   const rules = fc.subarray(['fetch', 'fetch(*)', 'fetch(a.com)', 'shell', 'shell(ls)', 'write', 'write(x)'])
   const rights = fc.record({ permissions: fc.record({ free: rules, approval: rules, never: rules }) })
   const attempt = fc.record({
@@ -108,7 +108,7 @@ test('no template gives a spawned role more than its parent', () => {
     subjects: fc.subarray(['a.com', 'ls', 'x']),
     otherwise: fc.constantFrom('free', 'approval'),
   })
-  fc.assert(
+  await fc.assert(
     fc.property(rights, rights, attempt, (parent, template, tried) => {
       const child = rightsUnder(parent, template)
       expect(stricter(levelOf(child, tried), levelOf(parent, tried))).toBe(levelOf(child, tried))

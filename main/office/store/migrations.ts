@@ -25,7 +25,8 @@ export const migrations: readonly string[] = [
 
   CREATE TABLE projects (
     id TEXT PRIMARY KEY,
-    instructions TEXT NOT NULL DEFAULT '', views JSON TEXT NOT NULL DEFAULT '[]', recorded INTEGER NOT NULL DEFAULT 0
+    instructions TEXT NOT NULL DEFAULT '', views JSON TEXT NOT NULL DEFAULT '[]', recorded INTEGER NOT NULL DEFAULT 0,
+    container JSON TEXT
   );
 
   CREATE TABLE files (
@@ -79,6 +80,11 @@ export const migrations: readonly string[] = [
   CREATE INDEX firings_at ON firings (trigger, at);
   CREATE UNIQUE INDEX firings_key ON firings (trigger, key) WHERE key IS NOT NULL;
   CREATE TABLE seenFiles (trigger TEXT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (trigger, name)) WITHOUT ROWID;
+
+  CREATE TABLE webhooks (
+    id TEXT PRIMARY KEY REFERENCES jobs (id), token TEXT NOT NULL, digest TEXT NOT NULL UNIQUE,
+    calls INTEGER NOT NULL DEFAULT 0
+  );
 
   CREATE TABLE tasks (
     seq INTEGER PRIMARY KEY, team TEXT NOT NULL, id TEXT NOT NULL, text TEXT NOT NULL,

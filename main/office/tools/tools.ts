@@ -12,6 +12,7 @@ import { spawn } from '../spawning/tool.ts'
 import { shell } from '../shell/tools.ts'
 import { fetchTool, webSearch } from '../web/tools.ts'
 import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
+import { webhook } from '../webhooks/tool.ts'
 import type { Tool } from './tool.ts'
 
 /** In the order in which models see them, which must not vary, or their cache is lost. */
@@ -35,6 +36,7 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     message,
     feedback,
     askOwner,
+    webhook,
     ...arms.map(armTool),
     ...connectors.flatMap((connector) => connector.tools ?? []),
     proposeTool(connectors),
