@@ -83,10 +83,20 @@ export async function inContainer(
 
   const name = `countersign-${randomBytes(7).toString('hex')}`
   const flags = [
-    '--rm', `--name=${name}`, '--pull=never', '--log-driver=none', '--stop-timeout=0', '--entrypoint=/bin/sh',
-    '--network=none', '--read-only', '--tmpfs=/tmp', '--cap-drop=ALL', `--user=${engine.user}`,
+    '--rm',
+    `--name=${name}`,
+    '--pull=never',
+    '--log-driver=none',
+    '--stop-timeout=0',
+    '--entrypoint=/bin/sh',
+    '--network=none',
+    '--read-only',
+    '--tmpfs=/tmp',
+    '--cap-drop=ALL',
+    `--user=${engine.user}`,
     // With labels, SELinux would deny the mounts unless the owner's own files were relabelled.
-    '--security-opt=no-new-privileges', '--security-opt=label=disable',
+    '--security-opt=no-new-privileges',
+    '--security-opt=label=disable',
     ...limitFlags(engine, container),
     ...[...mounts].map(mountFlag),
   ]
