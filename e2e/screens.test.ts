@@ -79,14 +79,14 @@ test('an owner hires a role, changes its file and its permissions, and imports m
   await goTo('Team')
   const file = (name, text) => ({ name, mimeType: 'text/markdown', buffer: Buffer.from(text) })
   const chooser = page.waitForEvent('filechooser')
-  await button('Import').click()
+  await button('Hiring').click()
+  await page.getByRole('menuitem', { name: 'Import files' }).click()
   await (
     await chooser
   ).setFiles([file('sales.md', '---\nname: sales\ntools: Read\n---\n'), file('notes.md', 'Buy flour')])
-  await button('Import 2 files').click()
   await see(dialog).toContainText('notes.mdIt is no personnel file')
   await inspect('import')
-  await button('Cancel').click()
+  await button('Import 1 role').click()
   await card('Sales').click()
   const writing = page.getByRole('radiogroup', { name: 'Write and change files' })
   await see(writing.getByRole('radio', { name: 'Never' })).toBeChecked()

@@ -26,6 +26,7 @@ export function HowToWork(props: {
   const projects = useQuery(api.projects.list.queryOptions(undefined, { staleTime: 0 })).data ?? []
   const caps = useQuery(api.budgets.today.queryOptions()).data?.caps
   const [budget, setBudget] = useState(String(brief.budgetUsd ?? ''))
+  const [paths, setPaths] = useState(brief.paths?.join(', ') ?? '')
   const tools = brief.tools?.join(', ') ?? ''
   const sets = new Map([
     [tools, capital(tools)],
@@ -60,6 +61,18 @@ export function HowToWork(props: {
           <option key={name}>{name}</option>
         ))}
       </ChoiceField>
+      {(brief.project || role?.project || paths) && (
+        <TextField
+          label="May change"
+          placeholder="The whole project"
+          hint="Files or folders, with commas between. Jobs on the same files take turns."
+          value={paths}
+          onValue={(typed) => {
+            setPaths(typed)
+            onChange({ paths: typed.split(',').flatMap((path) => path.trim() || []) })
+          }}
+        />
+      )}
       <ChoiceField
         label="Tools"
         value={tools}

@@ -9,12 +9,18 @@ export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused
 const reads: Record<string, string[]> = {
   approvals: ['approvals', 'roles'],
   budgets: ['usage', 'settings', 'roles'],
+  changes: ['changes'],
   connections: ['connections', 'secrets', 'mailRules', 'inboxes'],
   breakers: ['breakers'],
   triggers: ['triggers', 'firings', 'roles'],
   work: ['jobs', 'usage', 'claims', 'tasks', 'approvals', 'roles'],
   workflows: [],
   drafts: ['drafts'],
+  hiring: ['roles'],
+  import: ['roles'],
+  memory: ['changes'],
+  projects: ['projects', 'changes', 'roles', 'connections'],
+  skills: ['log'],
   letters: ['letters', 'claims', 'roles'],
   log: ['log'],
 

@@ -1,13 +1,15 @@
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
-import { CornerDownLeft, ListChecks, Square, SquareTerminal } from 'lucide-react'
+import { CornerDownLeft, FileDiff, ListChecks, Square, SquareTerminal } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
+import { Changes } from '../changes/Changes.tsx'
 import { CheckAgain, SendBack } from '../jobs/JobActions.tsx'
 import { api } from '../office/api.ts'
 import type { Job } from '../office/views.ts'
-import { to } from '../shell/route.ts'
+import { readRoute, to } from '../shell/route.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Button, IconButton, LinkButton } from '../ui/Button.tsx'
 import { Form } from '../ui/Form.tsx'
+import { Scroller } from '../ui/Scroller.tsx'
 import { jobStates } from '../ui/statuses.ts'
 import { Tabs } from '../ui/Tabs.tsx'
 import { moment } from '../ui/time.ts'
@@ -19,13 +21,16 @@ const Terminal = lazy(() => import('./Terminal.tsx'))
 
 const tabs = [
   { name: 'Steps', icon: ListChecks },
+  { name: 'Changes', icon: FileDiff },
   { name: 'Terminal', icon: SquareTerminal },
 ] as const
 
 /** One job, live while it runs. */
 export function JobPane({ id }: { id: string }) {
   const job = useSuspenseQuery(api.jobs.get.queryOptions({ id })).data
-  const [tab, setTab] = useState<(typeof tabs)[number]['name']>('Steps')
+  const [tab, setTab] = useState<(typeof tabs)[number]['name']>(
+    readRoute(location.hash).ids[2] === 'changes' ? 'Changes' : 'Steps',
+  )
 
   return (
     <>
@@ -45,6 +50,10 @@ export function JobPane({ id }: { id: string }) {
       <Tabs label="The run" tabs={tabs} chosen={tab} onChoose={setTab} inset="mx-7 mt-3">
         {tab === 'Steps' ? (
           <Steps job={job} />
+        ) : tab === 'Changes' ? (
+          <Scroller label="Changes" className="flex flex-col px-7 py-3">
+            <Changes of={{ job: id }} />
+          </Scroller>
         ) : (
           <Suspense>
             <Terminal job={id} />

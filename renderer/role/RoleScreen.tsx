@@ -1,7 +1,11 @@
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query'
-import { ChevronRight, Moon, Pencil, UserRound } from 'lucide-react'
+import { ChevronRight, Download, Moon, Pencil, UserRound, Workflow } from 'lucide-react'
 import { useDeferredValue, useState } from 'react'
 import { writeBrief } from '../brief/writing.ts'
+import { exportRoles } from '../hiring/exportRoles.ts'
+import { NextRoleDialog } from '../hiring/NextRoleDialog.tsx'
+import { Notes } from '../memory/Notes.tsx'
+import { RoleSkills } from '../memory/RoleSkills.tsx'
 import { api, client, inForm } from '../office/api.ts'
 import { useRoles } from '../office/useOffice.ts'
 import { usePages } from '../office/usePages.ts'
@@ -22,6 +26,7 @@ import { Spent } from '../ui/Spent.tsx'
 import { jobStates, roleStatuses, verdicts } from '../ui/statuses.ts'
 import { Tile } from '../ui/Tile.tsx'
 import { moment } from '../ui/time.ts'
+import { count } from '../ui/words.ts'
 import { JobPane } from './JobPane.tsx'
 import { Permissions } from './Permissions.tsx'
 import { RoleDialog } from './RoleDialog.tsx'
@@ -67,15 +72,19 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
   const file = useSuspenseQuery(api.roles.get.queryOptions({ id })).data
   const budget = useQuery(api.budgets.ofRole.queryOptions({ id })).data
   const roles = useRoles()
-  const [asking, setAsking] = useState<'edit' | 'remove'>()
+  const [asking, setAsking] = useState<'edit' | 'next' | 'remove'>()
   const close = () => setAsking(undefined)
   const remove = useMutation(api.roles.remove.mutationOptions({ ...inForm, onSuccess: () => go('team') }))
+  const save = useMutation({ mutationFn: () => exportRoles(id) })
+  const record = useQuery(api.overview.record.queryOptions({ role: id })).data
+  const claims = Object.values(record ?? {}).reduce((sum, some) => sum + some, 0)
   const titleOf = (other: string | null | undefined) => roles.find((one) => one.id === other)?.title
   const facts = [
     `Reports to ${titleOf(role.reportsTo) ?? 'you'}`,
     titleOf(file.reviewer) && `reviewed by ${titleOf(file.reviewer)}`,
     file.duty === 'review' && 'reviews its colleagues',
     file.project && `works in ${file.project}`,
+    claims > 0 && `${record?.verified} of ${count(claims, 'claim')} verified`,
   ]
   return (
     <Scroller label="Personnel file" className="px-10 pt-6 pb-6 max-xl:px-6">
@@ -127,6 +136,10 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
         )}
         <Permissions role={role} />
       </Entry>
+      <Entry name="Memory">
+        <Notes role={id} first={3} empty={`${title} has noted nothing yet.`} />
+      </Entry>
+      <RoleSkills file={file} />
       {budget && (
         <Entry name="Budget">
           <div className="max-w-72 pt-1 pb-1">
@@ -135,7 +148,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
         </Entry>
       )}
       {jobs.length > 0 && (
-        <Entry name="Jobs">
+        <Entry name="History">
           <ul className="-mx-2">
             {jobs.map((job) => (
               <li key={job.id}>
@@ -161,12 +174,21 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           )}
         </Entry>
       )}
-      <div className="border-t pt-4 text-right">
-        <Button tone="quiet" onClick={() => setAsking('remove')}>
+      <div className="flex flex-wrap gap-2 border-t pt-4">
+        {file.duty !== 'overview' && (
+          <Button icon={Workflow} onClick={() => setAsking('next')}>
+            Hire the next role
+          </Button>
+        )}
+        <Button icon={Download} onClick={() => save.mutate()}>
+          Export
+        </Button>
+        <Button tone="quiet" className="ml-auto" onClick={() => setAsking('remove')}>
           Remove this role
         </Button>
       </div>
       {asking === 'edit' && <RoleDialog file={file} onClose={close} />}
+      {asking === 'next' && <NextRoleDialog after={id} onClose={close} />}
       {asking === 'remove' && (
         <FormDialog
           danger

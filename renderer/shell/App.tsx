@@ -4,10 +4,13 @@ import { ApprovalsScreen } from '../approvals/ApprovalsScreen.tsx'
 import { UndoNotices } from '../approvals/UndoNotices.tsx'
 import { BriefDialog } from '../brief/BriefDialog.tsx'
 import { ConnectionsScreen } from '../connections/ConnectionsScreen.tsx'
+import { ImportDialog } from '../hiring/ImportDialog.tsx'
 import { InboxScreen } from '../inbox/InboxScreen.tsx'
 import { LogScreen } from '../log/LogScreen.tsx'
+import { MemoryScreen } from '../memory/MemoryScreen.tsx'
 import { useLine } from '../office/live.ts'
 import { useOffice } from '../office/useOffice.ts'
+import { ProjectsScreen } from '../projects/ProjectsScreen.tsx'
 import { RoleScreen } from '../role/RoleScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
 import { TeamScreen } from '../team/TeamScreen.tsx'
@@ -16,7 +19,6 @@ import { Boundary } from '../ui/Boundary.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Toasts } from '../ui/Toasts.tsx'
-import { ImportDialog } from '../welcome/ImportDialog.tsx'
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
 import { WorkScreen } from '../work/WorkScreen.tsx'
 import { readRoute, useHash } from './route.ts'
@@ -91,6 +93,10 @@ function Screen({ hash }: { hash: string }) {
       return empty ? <WelcomeScreen /> : id ? <RoleScreen key={id} id={id} job={inner} /> : <TeamScreen />
     case 'work':
       return <WorkScreen id={id} />
+    case 'projects':
+      return <ProjectsScreen id={id} />
+    case 'memory':
+      return <MemoryScreen />
     case 'log':
       return <LogScreen job={id} />
     case 'connections':

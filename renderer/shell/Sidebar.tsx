@@ -1,9 +1,11 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import {
   ArrowUpRight,
+  Folder,
   Inbox,
   type LucideIcon,
   Network,
+  NotebookPen,
   Pause,
   PenLine,
   Play,
@@ -73,6 +75,8 @@ export function Sidebar({ current }: { current: string }) {
       {item('inbox', Inbox, { count: office.unreadLetters, meaning: 'unread' })}
       {item('team', Network, { count: office.working, meaning: 'working' })}
       {item('work', SquareKanban)}
+      {item('projects', Folder)}
+      {item('memory', NotebookPen)}
       {item('log', ScrollText)}
       <div className="grow" />
       {office.sampleSite && (

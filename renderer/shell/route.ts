@@ -1,6 +1,16 @@
 import { useDeferredValue, useEffect, useSyncExternalStore } from 'react'
 
-export type Screen = 'today' | 'approvals' | 'inbox' | 'team' | 'work' | 'log' | 'connections' | 'settings'
+export type Screen =
+  | 'today'
+  | 'approvals'
+  | 'inbox'
+  | 'team'
+  | 'work'
+  | 'projects'
+  | 'memory'
+  | 'log'
+  | 'connections'
+  | 'settings'
 
 /** The address of a screen, or of one thing on it. */
 export function to(screen: Screen, ...ids: string[]) {

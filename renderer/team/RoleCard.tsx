@@ -1,27 +1,31 @@
 import { ArrowDownToLine, Glasses } from 'lucide-react'
+import { useRef } from 'react'
 import type { Role } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge, Tag } from '../ui/Badge.tsx'
 import { roleIcon } from '../ui/roleIcon.ts'
 import { roleStatuses } from '../ui/statuses.ts'
-import { type Dropped, useBriefDrop } from './drag.ts'
+import { OwnerTile } from '../ui/Tile.tsx'
+import { type Dropped, useCardDrop } from './drag.ts'
+import { useOwnerDrop, useRoleDrag } from './reporting.ts'
 
 const card = 'card grid grid-cols-1 gap-1 px-3 py-2.5 transition hover:border-control'
+const target = 'border-accent bg-accent-soft ring-1 ring-accent outline-4 outline-accent/12'
 
 export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped: Dropped) => void }) {
-  const { ref, over } = useBriefDrop<HTMLAnchorElement>(onDropped)
+  const { ref, over } = useCardDrop<HTMLAnchorElement>(role.id, onDropped)
+  const lifted = useRoleDrag(ref, role.id)
   const trade = { Icon: roleIcon(role.title) }
   const status = over
-    ? ({ tone: 'accent', icon: ArrowDownToLine, word: 'Drop to brief' } as const)
+    ? ({
+        tone: 'accent',
+        icon: ArrowDownToLine,
+        word: over === 'role' ? 'Drop to make it the lead' : 'Drop to brief',
+      } as const)
     : roleStatuses[role.status]
   const line = role.job?.title ?? role.delivers
   return (
-    <a
-      ref={ref}
-      href={to('team', role.id)}
-      draggable={false}
-      className={`${card} ${over ? 'border-accent bg-accent-soft ring-1 ring-accent outline-4 outline-accent/12' : ''}`}
-    >
+    <a ref={ref} href={to('team', role.id)} className={`${card} ${over ? target : ''} ${lifted ? 'opacity-45' : ''}`}>
       <span className="flex items-center gap-1.5">
         <trade.Icon className="text-ink-2" />
         <span title={role.title} className="line-clamp-2 grow font-semibold">
@@ -33,9 +37,23 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
         {line}
       </span>
       <span className={`mt-1 flex ${role.status === 'idle' && !over ? '*:font-normal *:text-ink-3' : ''}`}>
-        <Badge status={status} bare={over || role.status !== 'waiting-for-owner'} />
+        <Badge status={status} bare={!!over || role.status !== 'waiting-for-owner'} />
       </span>
     </a>
+  )
+}
+
+export function OwnerCard({ name }: { name: string }) {
+  const ref = useRef<HTMLDivElement>(null)
+  const over = useOwnerDrop(ref)
+  return (
+    <div ref={ref} className={`card flex h-20 items-center gap-3 px-4 ${over ? target : 'border-edge'}`}>
+      <OwnerTile large name={name} />
+      <div className="min-w-0">
+        <p className="truncate font-serif text-section">{name || 'You'}</p>
+        <p className="text-small text-ink-3">{name ? 'You, the owner' : 'The owner'}</p>
+      </div>
+    </div>
   )
 }
 

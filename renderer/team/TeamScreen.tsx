@@ -1,36 +1,36 @@
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
-import { Hand, Plus, Upload } from 'lucide-react'
-import { useState } from 'react'
+import { Hand } from 'lucide-react'
 import { briefFromFiles, writeBrief } from '../brief/writing.ts'
+import { HiringButtons } from '../hiring/HiringButtons.tsx'
+import { ImportDrop } from '../hiring/ImportDrop.tsx'
 import { api } from '../office/api.ts'
 import { useOffice, useRoles } from '../office/useOffice.ts'
 import type { Role } from '../office/views.ts'
-import { RoleDialog } from '../role/RoleDialog.tsx'
 import { KeyNotice } from '../settings/KeyNotice.tsx'
 import { to } from '../shell/route.ts'
 import { Badge } from '../ui/Badge.tsx'
-import { Button, LinkButton } from '../ui/Button.tsx'
+import { LinkButton } from '../ui/Button.tsx'
 import { PageHeading } from '../ui/Headings.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { roleStatuses } from '../ui/statuses.ts'
-import { OwnerTile } from '../ui/Tile.tsx'
 import { count } from '../ui/words.ts'
-import { choosePersonnelFiles } from '../welcome/ImportDialog.tsx'
 import { DraftTray } from './DraftTray.tsx'
 import type { Dropped } from './drag.ts'
 import { Helpers } from './Helpers.tsx'
 import { OrgChart } from './OrgChart.tsx'
-import { OverviewCard, RoleCard } from './RoleCard.tsx'
+import { moveRole } from './reporting.ts'
+import { OverviewCard, OwnerCard, RoleCard } from './RoleCard.tsx'
 
 export function TeamScreen() {
   const { ownerName, businessName, approvals, questions } = useOffice()
   const roles = useRoles()
   const drafts = useSuspenseQuery(api.drafts.list.queryOptions()).data
-  const [hiring, setHiring] = useState(false)
   const readFiles = useMutation({ mutationFn: briefFromFiles })
 
   function drop(role: Role, dropped: Dropped) {
-    if ('files' in dropped) readFiles.mutate(dropped.files, { onSuccess: (brief) => writeBrief(role.id, { brief }) })
+    if ('role' in dropped) moveRole(dropped.role, role.id)
+    else if ('files' in dropped)
+      readFiles.mutate(dropped.files, { onSuccess: (brief) => writeBrief(role.id, { brief }) })
     else
       writeBrief(
         role.id,
@@ -59,48 +59,36 @@ export function TeamScreen() {
                 {count(approvals + questions, 'decision waits', 'decisions wait')} for you
               </LinkButton>
             )}
-            <Button tone="quiet" icon={Upload} onClick={choosePersonnelFiles}>
-              Import
-            </Button>
-            <Button icon={Plus} onClick={() => setHiring(true)}>
-              Add a role
-            </Button>
+            <HiringButtons />
           </PageHeading>
           <KeyNotice roles={roles} className="mt-3" />
         </div>
-        <Scroller label="Org chart" className="px-6 pt-5 pb-8">
-          <OrgChart
-            roles={roles.filter((role) => role !== overview)}
-            card={card}
-            owner={
-              <div className="card flex h-20 items-center gap-3 border-edge px-4">
-                <OwnerTile large name={ownerName} />
-                <div className="min-w-0">
-                  <p className="truncate font-serif text-section">{ownerName || 'You'}</p>
-                  <p className="text-small text-ink-3">{ownerName ? 'You, the owner' : 'The owner'}</p>
+        <ImportDrop>
+          <Scroller label="Org chart" className="px-6 pt-5 pb-8">
+            <OrgChart
+              roles={roles.filter((role) => role !== overview)}
+              card={card}
+              owner={<OwnerCard name={ownerName} />}
+              aside={
+                <div className="flex items-start">
+                  <p className="h-10 min-w-4 shrink-[99] basis-34 truncate border-b border-dashed border-control pt-4.5 text-center text-caption text-ink-3 max-[1400px]:text-transparent max-lg:hidden">
+                    checks every claim
+                  </p>
+                  <div className="w-53 min-w-0">{overview ? card(overview) : <OverviewCard />}</div>
                 </div>
-              </div>
-            }
-            aside={
-              <div className="flex items-start">
-                <p className="h-10 min-w-4 shrink-[99] basis-34 truncate border-b border-dashed border-control pt-4.5 text-center text-caption text-ink-3 max-[1400px]:text-transparent max-lg:hidden">
-                  checks every claim
-                </p>
-                <div className="w-53 min-w-0">{overview ? card(overview) : <OverviewCard />}</div>
-              </div>
-            }
-          />
-        </Scroller>
+              }
+            />
+          </Scroller>
+        </ImportDrop>
         <div className="flex h-12 shrink-0 items-center gap-5 border-t px-8 text-small text-ink-3">
           {Object.entries(roleStatuses).map(([key, status]) => {
             const some = byStatus[key as Role['status']]
             return some && <Badge key={key} bare status={status}>{`${some.length} ${status.word.toLowerCase()}`}</Badge>
           })}
-          <span className="ml-auto truncate">Open a card to see its personnel file, or drop files on it</span>
+          <span className="ml-auto truncate">Drag a card onto its new lead, or drop files on it</span>
         </div>
       </div>
       <DraftTray drafts={drafts} roles={roles} />
-      {hiring && <RoleDialog onClose={() => setHiring(false)} />}
     </>
   )
 }

@@ -4,6 +4,7 @@ import { combine } from '@atlaskit/pragmatic-drag-and-drop/utils/combine'
 import { containsFiles } from '@atlaskit/pragmatic-drag-and-drop/utils/contains-files'
 import { getFiles } from '@atlaskit/pragmatic-drag-and-drop/utils/get-files'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
+import { mayReportTo } from './reporting.ts'
 
 export function useDraftDrag<Card extends HTMLElement>(draft: string) {
   const ref = useRef<Card>(null)
@@ -21,22 +22,32 @@ export function useDraftDrag<Card extends HTMLElement>(draft: string) {
   return { ref, lifted }
 }
 
-export type Dropped = { draft: string } | { files: File[] }
+export type Dropped = { draft: string } | { role: string } | { files: File[] }
 
-/** Takes a draft from the tray, or files from the desktop. */
-export function useBriefDrop<Card extends HTMLElement>(onDropped: (dropped: Dropped) => void) {
+/** Takes a draft from the tray, files from the desktop, or a role that is to report to this one. */
+export function useCardDrop<Card extends HTMLElement>(role: string, onDropped: (dropped: Dropped) => void) {
   const ref = useRef<Card>(null)
-  const [over, setOver] = useState(false)
+  const [over, setOver] = useState<'brief' | 'role'>()
   const drop = useEffectEvent((dropped: Dropped) => {
-    setOver(false)
+    setOver(undefined)
     onDropped(dropped)
   })
   useEffect(() => {
-    const target = { element: ref.current!, onDragEnter: () => setOver(true), onDragLeave: () => setOver(false) }
+    const target = { element: ref.current!, onDragLeave: () => setOver(undefined) }
     return combine(
-      dropTargetForElements({ ...target, onDrop: ({ source }) => drop({ draft: String(source.data.draft) }) }),
-      dropTargetForExternal({ ...target, canDrop: containsFiles, onDrop: (event) => drop({ files: getFiles(event) }) }),
+      dropTargetForElements({
+        ...target,
+        canDrop: ({ source: { data } }) => !data.role || mayReportTo(data.role, role),
+        onDragEnter: ({ source: { data } }) => setOver(data.role ? 'role' : 'brief'),
+        onDrop: ({ source: { data } }) => drop(data as Dropped),
+      }),
+      dropTargetForExternal({
+        ...target,
+        canDrop: containsFiles,
+        onDragEnter: () => setOver('brief'),
+        onDrop: (event) => drop({ files: getFiles(event) }),
+      }),
     )
-  }, [])
+  }, [role])
   return { ref, over }
 }

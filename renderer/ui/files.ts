@@ -14,11 +14,12 @@ export function saveBytes(name: string, bytes: BlobPart) {
   URL.revokeObjectURL(href)
 }
 
+export function bytesOf(base64: string) {
+  return Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))
+}
+
 export function saveBase64(name: string, base64: string) {
-  saveBytes(
-    name,
-    Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
-  )
+  saveBytes(name, bytesOf(base64))
 }
 
 export function chooseFiles(accept: string, chosen: (files: File[]) => void) {

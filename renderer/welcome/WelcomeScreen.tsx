@@ -1,13 +1,15 @@
 import { useMutation } from '@tanstack/react-query'
-import { CircleCheck, type LucideIcon, PenLine, Store, Upload, UserRoundPlus, Pause } from 'lucide-react'
+import { Building2, CircleCheck, type LucideIcon, PenLine, Store, Upload, UserRoundPlus, Pause } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { ImportDrop } from '../hiring/ImportDrop.tsx'
+import { chooseFolderToImport, choosePersonnelFiles } from '../hiring/sources.ts'
+import { TemplateDialog } from '../hiring/TemplateDialog.tsx'
 import { api } from '../office/api.ts'
 import { RoleDialog } from '../role/RoleDialog.tsx'
 import { go } from '../shell/route.ts'
 import { Button } from '../ui/Button.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { Tile } from '../ui/Tile.tsx'
-import { choosePersonnelFiles } from './ImportDialog.tsx'
 
 const promises: [LucideIcon, string, string][] = [
   [PenLine, 'Nothing leaves without your signature', 'Roles propose. The office sends exactly what you signed, once.'],
@@ -16,58 +18,75 @@ const promises: [LucideIcon, string, string][] = [
 ]
 
 export function WelcomeScreen() {
-  const [hiring, setHiring] = useState(false)
+  const [hiring, setHiring] = useState<'role' | 'template'>()
   const openSample = useMutation(api.office.openSample.mutationOptions({ onSuccess: () => go('team') }))
   return (
-    <Scroller label="Welcome" className="flex p-10">
-      <div className="m-auto max-w-4xl">
-        <h1 className="font-serif text-display">Welcome to your office.</h1>
-        <p className="mt-1 font-serif text-letter text-ink-2">
-          You brief AI employees, sign what they want to send, and read a checked report. Nobody works here yet.
-        </p>
-        <div className="mt-8 grid gap-4 lg:grid-cols-3">
-          <Way
-            icon={Store}
-            title="See it work"
-            about="A small shop with two scripted roles. One says that a job is done when it is not, and is found out. It takes a minute, and needs no key."
-          >
-            <Button large tone="filled" disabled={openSample.isPending} onClick={() => openSample.mutate({})}>
-              Open the sample
-            </Button>
-          </Way>
-          <Way
-            icon={UserRoundPlus}
-            title="Start with one role"
-            about="Name the thing that you want delivered, such as replies to customers, and say how you like it done."
-          >
-            <Button large onClick={() => setHiring(true)}>
-              Add a first role
-            </Button>
-          </Way>
-          <Way
-            icon={Upload}
-            title="Bring your own"
-            about="Personnel files are Markdown. If you have agent files from Claude Code, they will do as they are."
-          >
-            <Button large onClick={choosePersonnelFiles}>
-              Import personnel files
-            </Button>
-          </Way>
+    <ImportDrop>
+      <Scroller label="Welcome" className="flex p-10">
+        <div className="m-auto max-w-5xl">
+          <h1 className="font-serif text-display">Welcome to your office.</h1>
+          <p className="mt-1 font-serif text-letter text-ink-2">
+            You brief AI employees, sign what they want to send, and read a checked report. Nobody works here yet.
+          </p>
+          <div className="mt-8 grid gap-4 md:grid-cols-2 xl:grid-cols-4">
+            <Way
+              icon={Store}
+              title="See it work"
+              about="A small shop with two scripted roles. One says that a job is done when it is not, and is found out. It takes a minute, and needs no key."
+            >
+              <Button large tone="filled" disabled={openSample.isPending} onClick={() => openSample.mutate({})}>
+                Open the sample
+              </Button>
+            </Way>
+            <Way
+              icon={UserRoundPlus}
+              title="Start with one role"
+              about="Name the thing that you want delivered, such as replies to customers, and say how you like it done."
+            >
+              <Button large onClick={() => setHiring('role')}>
+                Add a first role
+              </Button>
+            </Way>
+            <Way
+              icon={Building2}
+              title="Staff an office"
+              about="Fourteen roles for a small business, from support to bookkeeping. Take all of them, or a few."
+            >
+              <Button large onClick={() => setHiring('template')}>
+                See the 14 roles
+              </Button>
+            </Way>
+            <Way
+              icon={Upload}
+              title="Bring your own"
+              about="Agent files from Claude Code and companies from Paperclip will do as they are. You can also drop them here."
+            >
+              <div className="grid gap-2">
+                <Button large onClick={chooseFolderToImport}>
+                  Import a folder
+                </Button>
+                <Button large onClick={choosePersonnelFiles}>
+                  Import files
+                </Button>
+              </div>
+            </Way>
+          </div>
+          <ul className="mt-10 grid gap-4 border-t pt-6 lg:grid-cols-3">
+            {promises.map(([Icon, promise, how]) => (
+              <li key={promise} className="flex gap-2.5 text-small">
+                <Icon className="mt-px text-ink-3" />
+                <p className="text-ink-3">
+                  <b className="block font-medium text-ink">{promise}</b>
+                  {how}
+                </p>
+              </li>
+            ))}
+          </ul>
         </div>
-        <ul className="mt-10 grid gap-4 border-t pt-6 lg:grid-cols-3">
-          {promises.map(([Icon, promise, how]) => (
-            <li key={promise} className="flex gap-2.5 text-small">
-              <Icon className="mt-px text-ink-3" />
-              <p className="text-ink-3">
-                <b className="block font-medium text-ink">{promise}</b>
-                {how}
-              </p>
-            </li>
-          ))}
-        </ul>
-      </div>
-      {hiring && <RoleDialog onClose={() => setHiring(false)} />}
-    </Scroller>
+        {hiring === 'role' && <RoleDialog onClose={() => setHiring(undefined)} />}
+        {hiring === 'template' && <TemplateDialog onClose={() => setHiring(undefined)} />}
+      </Scroller>
+    </ImportDrop>
   )
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { exportRoles } from '../../office/roles/export.ts'
 import { hireNextRole, nextRoleSchema, suggestsOverview } from '../../office/roles/nextRole.ts'
+import { actionKinds } from '../../office/roles/permissionTable.ts'
 import type { PersonnelFile } from '../../office/roles/personnelFile.ts'
 import { findRole } from '../../office/roles/roles.ts'
 import { hireFromTemplate, readTemplate } from '../../office/roles/template.ts'
@@ -25,7 +26,7 @@ export const hiring = router({
   /** What "hire the next role" has to ask about. */
   choices: procedure.query(({ ctx: { office } }) => ({
     overview: suggestsOverview(office),
-    actions: office.connectors.flatMap((connector) => connector.actions.map(({ kind }) => kind)),
+    actions: actionKinds(office),
   })),
   next: procedure.input(nextRoleSchema).mutation(({ ctx, input }) => hireNextRole(ctx.office, template(), input)),
   /** Without `roles`, all of them. */

@@ -102,12 +102,12 @@ test("a colleague's result can be read, and changed only once its maker or the o
 test("a program in the sandbox cannot change a colleague's result, and what it does change is recorded", async (context) => {
   needsPrograms('bwrap', 'socat')(context)
   const { office, text, work, edits } = await shop()
-  await work('ann', (run) => run.call('write', { path: 'draft.md', content: 'ann' }))
-  const line = `cd ../../../projects/shop; echo x > draft.md; rm draft.md; echo mine > mine.md; countersign tool report '{"summary":"ok"}'`
+  await work('ann', (run) => run.call('write', { path: 'posts/draft.md', content: 'ann' }))
+  const line = `cd ../../../projects/shop; echo x > posts/draft.md; rm posts/draft.md; mv posts moved; echo mine > mine.md; countersign tool report '{"summary":"ok"}'`
   await office.hire(`---\nname: dan\nproject: shop\nruntime: command\ncommand: ${JSON.stringify(line)}\n---`)
   const job = await office.brief('dan')
   await office.idle()
-  expect([text('draft.md'), await edits(job)]).toEqual(['ann', ['new projects/shop/mine.md']])
+  expect([text('posts/draft.md'), await edits(job)]).toEqual(['ann', ['new projects/shop/mine.md']])
 })
 
 test('jobs on the same files take turns, in order, and a waiting job holds none', async () => {

@@ -48,6 +48,7 @@ function ownersLink({ folder }: Office, base: string, link: string): string {
 export function readBrief(text: string): Brief {
   const { fields = {}, body } = readFrontMatter(text, Object.keys(briefSchema.shape))
   const goal = [fields.goal, body].filter(Boolean).map(String).join('\n\n')
+  if (!goal.trim()) throw new Refusal('The brief has no goal. Write what is to be done into the file.')
   return parseOrRefuse(briefSchema, { ...fields, goal }, 'The brief')
 }
 

@@ -30,7 +30,9 @@ export function readFrontMatter(text: string, known: string[]): { fields?: Field
       throw new Refusal('Its "---" block is not closed. Put a line with "---" below the last field.')
     return { body: clean.trim() }
   }
-  const [above, inside] = [clean.slice(0, block.index), block[1] ?? '']
+  const above = clean.slice(0, block.index)
+  // Text copied from a web page has no-break spaces, with which a rule would match nothing.
+  const inside = (block[1] ?? '').replaceAll('\u00a0', ' ')
   // A heading or a note may stand above the block. Further down, it is a ruled-off passage or an example.
   const titled = above.trim().split('\n').length <= 3 && !above.includes('```') && startsField(inside.trimStart())
   if (above && !titled) return { body: clean.trim() }
@@ -76,7 +78,7 @@ function entriesOf(block: string, known: string[]): [string, unknown][] {
     const last = fields.at(-1)
     if (name && (isKnown(name) || !last || (/^[a-z]\S*$/.test(name) && !spills(name))))
       fields.push({ name, lines: [value] })
-    else if (last) last.lines.push(line.replace(/^[\t\u00a0]+/, (indent) => '  '.repeat(indent.length)))
+    else if (last) last.lines.push(line.replace(/^\t+/, (indent) => '  '.repeat(indent.length)))
     else if (!/^\s*(?:#|$)/.test(line)) return strictEntries(block)
   }
   return fields.map(({ name, lines }) => {

@@ -3,7 +3,7 @@ import { readFrontMatter } from '../letters/frontMatter.ts'
 import { Refusal } from '../refusal.ts'
 import { readSkillFile, SKILL_FILE, type SkillFiles } from '../skills/skills.ts'
 import { slug } from './personnelFile.ts'
-import { textOf, type Found } from './sources.ts'
+import { reasonFor, textOf, type Found } from './sources.ts'
 
 const LARGEST_SKILL = 20 << 20
 
@@ -36,7 +36,7 @@ export function readTeam(file: Found): Team {
   return { name: fields.name.slice(0, 300), members: paths.map((path) => posix.join(posix.dirname(file.key), path)) }
 }
 
-/** Takes the files that belong to each skill out of the list. A folder that also holds roles is no skill's own. */
+/** Takes the files that belong to each skill out of the list. A package's agents stay in it, wherever they lie. */
 export function gatherSkills(files: Found[]): { rest: Found[]; companions: Map<Found, Found[]> } {
   const skills = new Map(
     files.filter((file) => partOf(file) === 'skill').map((file) => [posix.dirname(file.key), file]),
@@ -53,6 +53,14 @@ export function gatherSkills(files: Found[]): { rest: Found[]; companions: Map<F
   return { rest, companions }
 }
 
+function bytesOf(companion: Found): Buffer {
+  try {
+    return companion.read(LARGEST_SKILL)
+  } catch (error) {
+    throw new Refusal(`The skill and its folder were left out because of ${companion.path}: ${reasonFor(error)}`)
+  }
+}
+
 export function readSkill(file: Found, companions: Found[]): { id: string; aliases: string[]; files: SkillFiles } {
   const text = textOf(file)
   const folder = posix.dirname(file.key)
@@ -61,7 +69,7 @@ export function readSkill(file: Found, companions: Found[]): { id: string; alias
   const files: SkillFiles = new Map([[SKILL_FILE, Buffer.from(text)]])
   let room = LARGEST_SKILL
   for (const companion of companions) {
-    const bytes = companion.read(LARGEST_SKILL)
+    const bytes = bytesOf(companion)
     if ((room -= bytes.length) < 0) throw new Refusal(`The skill's folder holds more than ${LARGEST_SKILL >> 20} MB.`)
     files.set(companion.key.slice(folder.length + 1), bytes)
   }

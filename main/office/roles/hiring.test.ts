@@ -1,7 +1,11 @@
 import * as fc from 'fast-check'
+import { execFile } from 'node:child_process'
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { promisify } from 'node:util'
 import { expect, test } from 'vitest'
+import { say, scriptedModel } from '../../../e2e/model.ts'
+import { needsPrograms } from '../../../e2e/needs.ts'
 import { commandFor, scratchFolder, startOffice } from '../../../e2e/office.ts'
 import { readBrief } from '../letters/briefs.ts'
 import { levelOf } from '../permissions/permissions.ts'
@@ -75,7 +79,9 @@ test('whatever a personnel file says, it reads back as it was written', async ()
 test('each file that cannot be read as a role is named with its reason, and the rest are hired', async () => {
   const office = await startOffice()
   const folder = folderOf({
-    'good.md': agent('name: good\ntools: Bash\ndisallowedTools: Write(secret *)\npermissionMode: bypassPermissions'),
+    'good.md': agent(
+      'name: good\ntools: Bash\ndisallowedTools: Write(secret *)\npermissionMode: bypassPermissions\npermissions: { never: [emial.send] }',
+    ),
     'more/good.md': agent('name: Good'),
     'README.md': '# Agents',
     'logo.png': Buffer.from([0x89, 0x50]),
@@ -98,7 +104,11 @@ test('each file that cannot be read as a role is named with its reason, and the 
     {
       id: 'good',
       grants: [],
-      remarks: [expect.stringContaining('"never"'), expect.stringContaining('permissionMode')],
+      remarks: [
+        expect.stringContaining('"never"'),
+        expect.stringContaining('limit nothing: emial.send'),
+        expect.stringContaining('permissionMode'),
+      ],
     },
   ])
   const good = await office.api.roles.get.query({ id: 'good' })
@@ -172,6 +182,33 @@ test('an export is in Claude Code’s words, overwrites nothing, and comes back 
   writeFileSync(written[0], 'my own changes')
   expect(await countersign.run(['role', 'export', '--to', '.claude'])).toMatchObject({ code: 1 })
   expect(readFileSync(written[0], 'utf8')).toBe('my own changes')
+})
+
+test('Claude Code finds every exported role and skill', async (context) => {
+  needsPrograms('claude')(context)
+  const countersign = commandFor()
+  const { hired } = await countersign.json('role', 'template')
+  await countersign.json('role', 'import', folderOf({ 'sums/SKILL.md': agent('name: sums\ndescription: How to add') }))
+  await countersign.json('role', 'export', '--to', '.claude')
+  const model = await scriptedModel(() => [say('Done.')])
+  const quiet = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1', DISABLE_TELEMETRY: '1' }
+  const running = promisify(execFile)(
+    'claude',
+    ['-p', 'Hello', '--agent', 'support', '--output-format', 'stream-json', '--verbose'],
+    {
+      cwd: countersign.at.home,
+      env: { ...countersign.at.env, ...model.env, ...quiet },
+    },
+  )
+  running.child.stdin.end()
+  const start = (await running).stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .find((event) => event.subtype === 'init')
+  expect(start).toMatchObject({ agents: expect.arrayContaining(hired), skills: expect.arrayContaining(['sums']) })
+  expect(start.tools).not.toContain('Bash')
+  expect(JSON.stringify(model.requests)).toContain('You answer customers')
 })
 
 test('the template has 14 roles, none with more than the defaults, and leaves a namesake alone', async () => {

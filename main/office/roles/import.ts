@@ -2,6 +2,7 @@ import { posix } from 'node:path'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import { filesOfSkill, installSkill, skillIds } from '../skills/skills.ts'
+import { listSome } from '../wording.ts'
 import { gatherSkills, packageFolderOf, partOf, readSkill, readTeam, type Team } from './company.ts'
 import { grantsOf, remarksOn } from './remarks.ts'
 import { readAgentFile, slug, type PersonnelFile } from './personnelFile.ts'
@@ -117,8 +118,9 @@ class Intake {
   #read(file: Found, companions: Found[]): void {
     const part = partOf(file)
     const used = (reason: string): void => void this.result.skipped.push({ path: file.path, reason, used: true })
+    const beside = companions.length > 0 ? `, with ${listSome(companions.map(({ key }) => posix.basename(key)))}` : ''
     if (part === 'skill')
-      return used(`It is not a role, and was added as the skill ${this.#addSkill(file, companions)}.`)
+      return used(`It is not a role, and was added as the skill ${this.#addSkill(file, companions)}${beside}.`)
     if (part === 'team') {
       const team = readTeam(file)
       this.#teams.push(team)

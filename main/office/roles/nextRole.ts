@@ -53,8 +53,11 @@ export function hireNextRole(
   // A program of the owner's own cannot do another role's work.
   const usesModel = office.runtimes.find(({ name }) => name === before.runtime)?.usesModel
   const engine = usesModel ? { runtime: before.runtime, model: before.model } : {}
-  const kinds = office.connectors.flatMap((connector) => connector.actions.map(({ kind }) => kind))
-  const readers = actions.includes('email.send') ? [] : ['mail_search', 'mail_read']
+  // It reads a kind of connection only if it may also propose to use it.
+  const closed = office.connectors.flatMap(({ actions: own, tools = [] }) => {
+    const unticked = own.map(({ kind }) => kind).filter((kind) => !actions.includes(kind))
+    return unticked.length < own.length ? unticked : [...unticked, ...tools.map(({ name }) => name)]
+  })
   // They need a folder in common, or the new role could not build on what it is handed.
   const project = before.project ?? before.id
 
@@ -71,7 +74,7 @@ export function hireNextRole(
     const reviewer = answers.reviewer
       ? roleNamed(office, answers.reviewer)
       : listRoles(office).find(({ duty }) => duty === 'review')
-    const never = ['shell', 'spawn', ...readers, ...kinds.filter((kind) => !actions.includes(kind))]
+    const never = ['shell', 'spawn', ...closed]
     const file = personnelFileSchema.parse({
       name: id,
       title,

@@ -1,3 +1,4 @@
+import { listConnections } from '../connections/connections.ts'
 import type { Office } from '../office.ts'
 import { isListed, levelOf, RULE, type Level } from '../permissions/permissions.ts'
 import { roleNamed, saveRole, type Role } from './roles.ts'
@@ -8,8 +9,11 @@ const levels: Level[] = ['never', 'approval', 'free']
 const usualTools: Record<string, Level> = {
   read: 'free',
   write: 'free',
-  handover: 'free',
+  shell: 'approval',
   fetch: 'approval',
+  web_search: 'free',
+  handover: 'free',
+  delegate: 'free',
 }
 
 export interface PermissionRow {
@@ -23,16 +27,36 @@ export interface PermissionRow {
   removable: boolean
 }
 
+/** What a role could propose to send out. */
+export function actionKinds({ connectors }: Office): string[] {
+  return connectors.flatMap((connector) => connector.actions.map(({ kind }) => kind))
+}
+
 /** A role's permissions as the owner sets them: the usual tools, every action, and each further rule of its file. */
 export function permissionTable(office: Office, role: Role): PermissionRow[] {
-  const actions = office.connectors.flatMap((connector) => connector.actions.map((action) => action.kind))
-  const usual = [...Object.keys(usualTools), ...actions]
-  const rules = new Set([...usual, ...levels.flatMap((level) => role.permissions[level])])
+  const actions = actionKinds(office)
+  const connected = new Set(listConnections(office).map(({ kind }) => kind))
+  const readers = office.connectors.flatMap(({ kind, tools = [] }) =>
+    connected.has(kind) ? tools.map(({ name }) => name) : [],
+  )
+  const defaults: Record<string, Level> = {
+    ...usualTools,
+    ...Object.fromEntries(readers.map((name) => [name, 'free'])),
+  }
+  const usual = [...Object.keys(defaults), ...actions]
+  const rules = new Set([
+    ...usual,
+    ...levels
+      .flatMap((level) => role.permissions[level])
+      .filter((rule) => rule !== 'propose' || !role.permissions.never.includes(rule)),
+  ])
   const rows = [...rules].map((rule): PermissionRow => {
     const [, ability = rule, pattern] = RULE.exec(rule) ?? []
     const leavesOffice = actions.includes(ability)
-    const otherwise = levels.find((one) => role.permissions[one].includes(rule)) ?? usualTools[rule] ?? 'approval'
+    const otherwise = levels.find((one) => role.permissions[one].includes(rule)) ?? defaults[rule] ?? 'approval'
     const level = levelOf(role, { ability, subjects: pattern ? [pattern] : [], otherwise })
+    // With `propose` forbidden, no action can be asked for.
+    const barred = leavesOffice && levelOf(role, { ability: 'propose', otherwise: 'free' }) === 'never'
     const removable = !usual.includes(rule)
     return {
       rule,
@@ -40,7 +64,7 @@ export function permissionTable(office: Office, role: Role): PermissionRow[] {
       pattern,
       leavesOffice,
       removable,
-      level: leavesOffice && level === 'free' ? 'approval' : level,
+      level: barred ? 'never' : leavesOffice && level === 'free' ? 'approval' : level,
     }
   })
   return [...Map.groupBy(rows, (row) => row.ability).values()].flat()
@@ -61,6 +85,12 @@ export function permit(office: Office, id: string, rule: string, level: Level | 
   // A tool list that leaves the tool out would overrule the owner's choice.
   const ability = RULE.exec(rule)?.[1] ?? rule
   if (level && level !== 'never') {
+    // So would a ban on all proposals, which therefore becomes a ban on each of the others.
+    const { never } = file.permissions
+    if (actionKinds(office).includes(ability) && never.includes('propose')) {
+      const others = actionKinds(office).filter((kind) => kind !== ability)
+      file.permissions.never = [...new Set([...never.filter((one) => one !== 'propose'), ...others])]
+    }
     file.disallowedTools &&= file.disallowedTools.filter((name) => isListed({ disallowedTools: [name] }, ability))
     if (file.tools && !isListed(file, ability)) file.tools = [...file.tools, ability]
   }

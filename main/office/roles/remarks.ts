@@ -1,11 +1,12 @@
 import type { Office } from '../office.ts'
+import { patternsAt } from '../permissions/permissions.ts'
 import { listSome } from '../wording.ts'
 import { findRole, type Role } from './roles.ts'
 
 /** What a personnel file gives its role beyond the defaults, for the owner to read before they agree to it. */
 export function grantsOf({ permissions, command, sandbox, duty, project, budget }: Role): string[] {
   const limits = Object.entries(budget).map(([name, value]) => `${name} ${value}`)
-  return [
+  const grants = [
     permissions.free.length > 0 && `May do without asking: ${permissions.free.join(', ')}`,
     command && `Runs its own program: ${command}`,
     sandbox === 'none' && 'Runs with no sandbox',
@@ -13,7 +14,8 @@ export function grantsOf({ permissions, command, sandbox, duty, project, budget 
     duty === 'review' && 'Reviews what others propose',
     project && `Works in the project ${project}`,
     limits.length > 0 && `Has its own budget: ${limits.join(', ')}`,
-  ].filter((grant) => typeof grant === 'string' && grant !== '') as string[]
+  ]
+  return grants.flatMap((grant) => grant || [])
 }
 
 /** What an imported file asks for and does not get, or gets and may not mean. */
@@ -31,6 +33,12 @@ export function remarksOn(office: Office, role: Role, unused: string[], hasSkill
       `"disallowedTools: ${rule}" takes away all of ${tool}, as it does in Claude Code. To forbid only that, put it under "never" in its permissions.`,
     )
   }
+  const abilities = [...office.tools.map(({ name }) => name), ...office.actions.map(({ kind }) => kind)]
+  const idle = [...role.permissions.never, ...role.permissions.approval].filter((rule) => {
+    const permissions = { free: [], approval: [], never: [rule] }
+    return abilities.every((ability) => patternsAt({ permissions }, 'never', ability).length === 0)
+  })
+  if (idle.length > 0) remarks.push(`These rules name no tool or action, so they limit nothing: ${listSome(idle)}.`)
   if (unused.length > 0) remarks.push(`These fields mean nothing here, and were left out: ${listSome(unused)}.`)
   return remarks
 }

@@ -23,7 +23,7 @@ export interface Skill {
 
 /** A skill is a folder under skills/ with a SKILL.md. */
 export function skillIds({ folder }: Office): string[] {
-  return readdirSync(folder.skills)
+  return (existsSync(folder.skills) ? readdirSync(folder.skills) : [])
     .filter((id) => !id.startsWith('.') && existsSync(join(folder.skills, id, SKILL_FILE)))
     .toSorted()
 }
