@@ -19,6 +19,7 @@ const gate: Suite = async (report) => {
   let arrived = Promise.withResolvers<void>()
   const smtp = new SMTPServer({
     authOptional: true,
+    disabledCommands: ['STARTTLS'],
     disableReverseLookup: true,
     onData: (stream, _, done) => void stream.on('end', () => (arrived.resolve(), done())).resume(),
   })

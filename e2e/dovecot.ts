@@ -1,6 +1,6 @@
 // Debian's Dovecot on loopback, with one mailbox, for one test.
 import { ImapFlow } from 'imapflow'
-import { spawn } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chmodSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { userInfo } from 'node:os'
@@ -17,8 +17,9 @@ export const account = { user: 'marta', pass: 'an-app-password' }
 
 function configuration(folder, port) {
   const { uid, gid, username } = userInfo()
+  const group = execFileSync('id', ['-gn'], { encoding: 'utf8' }).trim()
   // Dovecot will not touch mail as root, and as anyone else it cannot change user.
-  const asUser = `default_internal_user = ${username}\ndefault_login_user = ${username}\ndefault_internal_group = ${gid}`
+  const asUser = `default_internal_user = ${username}\ndefault_login_user = ${username}\ndefault_internal_group = ${group}`
   return `${uid === 0 ? '' : asUser}
 base_dir = ${folder}/run
 state_dir = ${folder}/state

@@ -94,6 +94,7 @@ test('the queue shows a payment with its amount, hidden characters and questions
   await see(region('The question')).toBeVisible()
   await inspect('approval-question')
   await button('Yes').click()
+  await page.getByRole('link', { name: 'Next approval' }).click()
   await see(region('The action')).toContainText('invoice‹U+202E›fdp.exe')
   await see(region('The action')).toContainText('leads to other.example')
   await inspect('approval-warnings')

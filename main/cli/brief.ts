@@ -6,7 +6,7 @@ import type { Check } from '../office/overview/checks/checks.ts'
 import { collect, parseJson, parseNumber, withOffice } from './command.ts'
 import type { Attached } from './connect.ts'
 
-const FIELDS = ['goal', 'format', 'limits', 'project', 'paths', 'budgetUsd', 'shape', 'parallel'] as const
+const FIELDS = ['goal', 'format', 'limits', 'project', 'paths', 'budgetUsd', 'shape', 'parallel', 'review'] as const
 
 export interface BriefOptions extends Partial<Pick<Brief, (typeof FIELDS)[number] | 'context'>> {
   file?: string
@@ -26,6 +26,7 @@ export function takingABrief(command: Command): Command {
     .option('--budget-usd <dollars>', 'the most that the whole job may spend', parseNumber)
     .addOption(new Option('--shape <shape>', 'how to work').choices(['alone', 'helpers', 'team', 'roles']))
     .option('--parallel', 'let the jobs that a role hands over run at the same time')
+    .option('--review', 'have another role review the result before the job is done')
     .hook('preAction', () => {
       const { goal, file } = command.opts<BriefOptions>()
       if (goal === undefined && file === undefined) command.error('error: a brief needs --goal or --file')

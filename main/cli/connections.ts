@@ -21,15 +21,16 @@ export function addConnectionCommands(program: Command): void {
     .action(
       withOffice<{ set?: [string, string][]; preset?: string; secretStdin?: boolean }>(
         async (api, { args: [name = '', kind = ''], options }) => {
-          const presets = (await api.connections.kinds.query()).find((one) => one.kind === kind)?.presets ?? []
-          const preset = presets.find((one) => one.id === options.preset)
+          const found = (await api.connections.kinds.query()).find((one) => one.kind === kind)
+          const preset = found?.presets.find((one) => one.id === options.preset)
           if (options.preset && !preset)
             throw new Error(
               `There is no ${kind} preset "${options.preset}". "countersign connection presets" lists them.`,
             )
           const settings = { ...preset?.settings, ...Object.fromEntries(options.set ?? []) }
           if (kind === 'folder' && settings.path) settings.path = resolve(settings.path)
-          const needed = await api.connections.secretNeeded.query({ kind, settings })
+          const usual = preset && (settings.auth !== 'oauth' || settings.clientId) ? found?.secretTitle : undefined
+          const needed = (await api.connections.secretNeeded.query({ kind, settings })) ?? usual
           const secret = options.secretStdin
             ? (await text(process.stdin)).replace(/\r?\n$/, '')
             : needed

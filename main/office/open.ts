@@ -10,7 +10,7 @@ import { Secrets } from './connections/secrets.ts'
 import { recordKilledRun } from './files/programs.ts'
 import { Folder } from './folder.ts'
 import { watchDeadlines } from './jobs/deadlines.ts'
-import type { Job } from './jobs/jobs.ts'
+import { SENDING, type Job } from './jobs/jobs.ts'
 import { refileNewest } from './letters/letterFiles.ts'
 import { log } from './log/log.ts'
 import type { Office, Parts } from './office.ts'
@@ -76,7 +76,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     office,
     async close() {
       await runs.close()
-      const nothingSending = (): boolean => !store.number(`SELECT count(*) FROM approvals WHERE state = 'sending'`)
+      const nothingSending = (): boolean => !store.number(`SELECT ${SENDING}`)
       await store.until(nothingSending, AbortSignal.timeout(SEND_GRACE_MS)).catch(() => recoverSends(office))
       closing.abort()
       keep(office, 'process', { open: false })

@@ -51,10 +51,8 @@ export function ApprovalsScreen(props: { id: string | undefined }) {
     ...[...open, ...questions].toSorted((a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b))),
     ...past,
   ]
-  const first = queue.length > past.length ? queue[0]?.id : undefined
-  const pinned = usePinned('approvals', props.id, first)
-  // An answered question leaves the queue, and the next thing takes its place.
-  const id = pinned?.startsWith('letter_') && !questions.some((one) => one.id === pinned) ? first : pinned
+  const id = usePinned('approvals', props.id, queue.length > past.length ? queue[0]?.id : undefined)
+  const next = queue.find((one) => ('question' in one || one.needsOwner) && one.id !== id && !signed[one.id])?.id
   const question = questions.find((one) => one.id === id)
   return (
     <>
@@ -79,13 +77,22 @@ export function ApprovalsScreen(props: { id: string | undefined }) {
       </QueuePane>
       {question ? (
         <QuestionCard key={id} question={question} />
+      ) : id?.startsWith('letter_') ? (
+        // The next card does not take its place by itself: a second click would land on its signature.
+        <Empty
+          icon={MessageCircleQuestionMark}
+          title="Answered"
+          action={
+            <LinkButton href={next ? to('approvals', next) : to('today')}>
+              {next ? 'Next approval' : 'Go to Today'}
+            </LinkButton>
+          }
+        >
+          That question no longer waits for you.
+        </Empty>
       ) : id ? (
         <Boundary resetOn={id}>
-          <ApprovalCard
-            key={id}
-            id={id}
-            next={queue.find((one) => ('question' in one || one.needsOwner) && one.id !== id && !signed[one.id])?.id}
-          />
+          <ApprovalCard key={id} id={id} next={next} />
         </Boundary>
       ) : (
         <Empty icon={PenLine} title="Nothing to sign" action={<LinkButton href={to('team')}>Brief a role</LinkButton>}>

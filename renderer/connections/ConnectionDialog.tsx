@@ -40,7 +40,9 @@ export function ConnectionDialog(props: {
   })
   function choosePreset(id: string) {
     const chosen = kind.presets.find((one) => one.id === id)
-    const typed = Object.entries(settings).filter(([key]) => !preset?.settings[key])
+    const typed = Object.entries(settings).filter(([key]) =>
+      chosen ? chosen.asks?.includes(key) : !preset?.settings[key],
+    )
     setSettings({ ...Object.fromEntries(typed), ...chosen?.settings })
     if (kind.kind !== 'email' && [kind.kind, preset?.id, ''].includes(name)) setName(chosen?.id ?? kind.kind)
     setPreset(chosen)
@@ -54,6 +56,7 @@ export function ConnectionDialog(props: {
   }
   const applies = ({ name: key, onlyWith }: Kind['fields'][number]) =>
     key !== 'readOnly' &&
+    (!preset || preset.asks?.includes(key)) &&
     (!onlyWith ||
       settings[key] ||
       (onlyWith.value ? settings[onlyWith.field] === onlyWith.value : settings[onlyWith.field]))
@@ -121,6 +124,7 @@ export function ConnectionDialog(props: {
       {kind.takesSecret && (settings.auth !== 'oauth' || settings.clientId) && (
         <TextField
           type="password"
+          required={Boolean(preset)}
           label={settings.clientId ? 'Client secret' : capital(kind.secretTitle ?? 'password')}
           hint={
             connection

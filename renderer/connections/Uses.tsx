@@ -60,6 +60,7 @@ export function Uses({ connection }: { connection: Connection }) {
               </span>
               <IconButton
                 icon={X}
+                className="-my-1"
                 label={`Remove the rule for ${titleOf(role)}`}
                 onClick={() => removeRule.mutate({ id })}
               />

@@ -1,16 +1,22 @@
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { account, imapServer } from '../../../e2e/dovecot.ts'
 import { gate, mail, toolsOf } from '../../../e2e/gate.ts'
-import { commandFor, startOffice } from '../../../e2e/office.ts'
+import { needsPrograms } from '../../../e2e/needs.ts'
+import { commandFor, scratchFolder, spawnOffice, startOffice } from '../../../e2e/office.ts'
 import { getJob } from '../../office/jobs/jobs.ts'
 import { roleNamed } from '../../office/roles/roles.ts'
 import { addressLevel } from '../../office/web/addresses.ts'
 
-async function mailroom(context, role = {}) {
+async function mailroom(context, role = {}, start = startOffice) {
   const imap = await imapServer(context)
-  const desk = await gate({ role, server: { onAuth: ({ username }, _, done) => done(null, { user: username }) } })
+  const desk = await gate({
+    role,
+    start,
+    server: { onAuth: ({ username }, _, done) => done(null, { user: username }) },
+  })
   await desk.connect('mail', 'email', { ...desk.smtp.settings, ...imap.settings }, account.pass)
   return { ...desk, imap }
 }
@@ -19,7 +25,7 @@ const titles = async (office) => (await office.api.jobs.list.query({})).map((job
 const briefed = (office, count) => office.until(async () => (await titles(office)).length >= count)
 
 test('a role searches and reads mail, saves its attachments, and leaves it unread', async (context) => {
-  const { office, imap, work } = await mailroom(context)
+  const { office, imap, work } = await mailroom(context, {}, spawnOffice)
   await office.api.connections.test.mutate({ name: 'mail' })
   await imap.receive({ subject: 'Other', from: 'bob@example.com' })
   await imap.receive({
@@ -47,6 +53,32 @@ test('a role searches and reads mail, saves its attachments, and leaves it unrea
   await expect(run.call('mail_read', { connection: 'mail', id: '<no@where>' })).rejects.toThrow('There is no mail')
 })
 
+test('mail goes over TLS to a server whose certificate is trusted, and to no other', async (context) => {
+  needsPrograms('openssl')(context)
+  const [key, cert] = ['key', 'cert'].map((name) => join(scratchFolder(), name))
+  const request = 'req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=mail -addext subjectAltName=IP:127.0.0.1'
+  execFileSync('openssl', [...request.split(' '), '-keyout', key, '-out', cert], { stdio: 'ignore' })
+  const server = { secure: true, key: readFileSync(key), cert: readFileSync(cert) }
+  for (const [env, state] of [
+    [{}, 'failed'],
+    [{ NODE_EXTRA_CA_CERTS: cert }, 'sent'],
+  ]) {
+    const { smtp, connect, propose, sign } = await gate({ server, start: () => spawnOffice({ env }) })
+    await connect('mail', 'email', { ...smtp.settings, smtp: smtp.settings.smtp.replace('smtp:', 'smtps:') })
+    expect([(await sign(await propose())).state, smtp.mails.length]).toEqual([state, state === 'sent' ? 1 : 0])
+  }
+})
+
+test('a mail that cannot be read does not hold up the next', async (context) => {
+  const { office, imap } = await mailroom(context)
+  await office.api.settings.change.mutate({ paused: true })
+  await office.api.connections.addRule.mutate({ connection: 'mail', role: 'sales', goal: 'Answer it' })
+  await imap.asOwner((client) => client.append('INBOX', `${'X-Filler: padding\r\n'.repeat(120_000)}\r\nHello`))
+  await imap.receive()
+  await briefed(office, 2)
+  expect(await titles(office)).toEqual([expect.stringContaining('cannot be read'), expect.stringContaining('An oven')])
+})
+
 test('a role with the open web reads mail only if it is granted by name', async (context) => {
   const { office, work } = await mailroom(context, { permissions: { free: ['fetch(*)'] } })
   const run = await work()
@@ -57,7 +89,7 @@ test('a role with the open web reads mail only if it is granted by name', async 
 })
 
 test('a reply goes in its thread with a copy in Sent, and comes back first if the customer wrote again', async (context) => {
-  const { imap, smtp, propose, sign, card } = await mailroom(context)
+  const { office, imap, smtp, propose, sign, card } = await mailroom(context)
   await imap.receive({ messageId: '<2@example.com>', references: ['<1@example.com>'] })
   const seen = await propose(mail({ subject: 'Re: An oven', inReplyTo: '<2@example.com>' }))
   expect(seen).toMatchObject({ warnings: [], preview: { thread: [{ text: 'How much?' }] } })
@@ -72,14 +104,14 @@ test('a reply goes in its thread with a copy in Sent, and comes back first if th
   expect(again.preview.thread.map((one) => one.text)).toEqual(['How much?', 'Never mind.'])
 
   await imap.asOwner((client) => client.mailboxOpen('INBOX').then(() => client.messageDelete('1:*')))
-  await imap.asOwner(async (client) => {
-    await client.mailboxOpen('Gesendet')
-    const filed = new Promise((resolve) => client.once('exists', resolve))
-    void client.idle()
-    await sign(again)
-    await filed
-    expect(String((await client.fetchOne('1', { source: true })).source).trim()).toBe(smtp.mails[0].raw.trim())
-  })
+  await office.api.settings.change.mutate({ paused: true })
+  await sign(again)
+  // Closing waits for the copy.
+  await office.stop()
+  const copy = await imap.asOwner((client) =>
+    client.mailboxOpen('Gesendet').then(() => client.fetchOne('1', { source: true })),
+  )
+  expect(String(copy.source).trim()).toBe(smtp.mails[0].raw.trim())
   expect(smtp.mails).toMatchObject([
     { inReplyTo: '<2@example.com>', references: ['<1@example.com>', '<2@example.com>'] },
   ])

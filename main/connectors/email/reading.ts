@@ -42,8 +42,13 @@ export interface Query {
   unread?: boolean | undefined
 }
 
+/** One mail that is past the parser's limits must not hold up all that come after it. */
 export function parseMail(source: Buffer): Promise<ParsedMail> {
-  return simpleParser(source, { skipHtmlToText: true, skipTextToHtml: true, skipImageLinks: true })
+  return simpleParser(source, { skipHtmlToText: true, skipTextToHtml: true, skipImageLinks: true }).catch(() =>
+    simpleParser(
+      'Subject: A mail that cannot be read\r\n\r\nIt is malformed. The owner can try their own mail program.',
+    ),
+  )
 }
 
 function people(list: MessageAddressObject[] = []): string {

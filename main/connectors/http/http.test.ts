@@ -35,7 +35,7 @@ async function bank(settings = {}, role = {}) {
 test('a payment shows its amount, and goes out with the credentials and an idempotency key, which the role never sees', async () => {
   const { roles, got, propose, sign } = await bank({ amounts: 'cents', encoding: 'form' })
   const card = await propose(pay())
-  expect(card).toMatchObject({ title: 'POST /payments at bank: €1,284.00', preview: { amount: '€1,284.00' } })
+  expect(card).toMatchObject({ title: 'Send to /payments at bank: €1,284.00', preview: { amount: '€1,284.00' } })
   expect(got).toEqual([])
   await sign(card)
   expect(got).toMatchObject([

@@ -12,6 +12,8 @@ import { addressUnder, plainPath, settingsSchema, type Settings } from './settin
 
 const path = z.string().max(4096)
 
+const verbs = { GET: 'Read', POST: 'Send to', PUT: 'Replace', PATCH: 'Change', DELETE: 'Delete' }
+
 const send = defineAction({
   kind: 'http.request',
   schema: z.strictObject({
@@ -33,7 +35,7 @@ const send = defineAction({
   }),
   title({ action, target }) {
     const amount = amountOf(action.body, target.amounts)
-    return `${action.method} ${shorten(action.path, 80)} at ${action.connection}${amount ? `: ${amount}` : ''}`
+    return `${verbs[action.method]} ${shorten(action.path, 80)} at ${action.connection}${amount ? `: ${amount}` : ''}`
   },
   preview: ({ action: { method, body }, target }) => ({
     kind: 'fields',

@@ -7,7 +7,7 @@ import { json, text } from 'node:stream/consumers'
 import { expect, onTestFinished, test } from 'vitest'
 import { gate, toolsOf } from '../../../e2e/gate.ts'
 import { referenceServer } from '../../../e2e/mcp.ts'
-import { scratchFolder } from '../../../e2e/office.ts'
+import { scratchFolder, spawnOffice } from '../../../e2e/office.ts'
 import { webServer } from '../../../e2e/servers.ts'
 import { shellQuote } from '../../office/runs/environment.ts'
 
@@ -28,7 +28,7 @@ function remote(admit) {
 }
 
 test('a tool is an action until the owner marks it read-only, whatever its server says', async () => {
-  const { office, roles, connect, work, propose, sign } = await gate()
+  const { office, roles, connect, work, propose, sign } = await gate({ start: spawnOffice })
   const folder = scratchFolder()
   const path = join(folder, 'note.txt')
   writeFileSync(path, 'Old')
@@ -103,7 +103,7 @@ test('a server at an address is given the bearer token, and a call that it never
 })
 
 test('the owner signs in in a browser, and the office renews the token by itself until that is refused', async () => {
-  const { office, connect, work } = await gate()
+  const { office, connect, work } = await gate({ start: spawnOffice })
   let [issued, valid, challenge, renews] = [0, '', '', true]
   const server = await remote(async (request, response) => {
     const { pathname, searchParams: query } = new URL(request.url, server.url)
@@ -154,4 +154,6 @@ test('the owner signs in in a browser, and the office renews the token by itself
   ;[valid, renews] = ['another', false]
   await expect(echo('Once more')).rejects.toThrow('must sign in again')
   expect(await signedIn()).toBe(false)
+  await fetch(await office.api.connections.signIn.mutate({ name: 'tools' }))
+  expect(await echo('Back')).toBe('Echo: Back')
 })

@@ -15,6 +15,7 @@ const PATIENCE_MS = 600_000
 type Held<Method extends 'clientInformation' | 'tokens'> = Awaited<ReturnType<OAuthClientProvider[Method]>>
 
 interface SignIn {
+  id: string
   redirectUrl: string
   client?: Held<'clientInformation'>
   tokens?: Held<'tokens'>
@@ -56,11 +57,21 @@ function providerOf({ office, name, settings, secret }: Access<Settings>, held: 
   }
 }
 
+function heldBy({ office, name }: Access<Settings>): SignIn | undefined {
+  const held = office.secrets.get(signInSecret(name))
+  return held ? (JSON.parse(held) as SignIn) : undefined
+}
+
+/** Stays the same while its tokens are renewed. */
+export function signInId(access: Access<Settings>): string | undefined {
+  return heldBy(access)?.id
+}
+
 /** Renews its tokens by itself, and never opens a browser. */
 export function signedIn(access: Access<Settings>): OAuthClientProvider {
-  const held = access.office.secrets.get(signInSecret(access.name))
+  const held = heldBy(access)
   if (!held) throw new Refusal(`Nobody has signed in to ${access.name} yet. The owner does that under Connections.`)
-  return providerOf(access, JSON.parse(held) as SignIn)
+  return providerOf(access, held)
 }
 
 /** Listens for the browser to come back, and gives the address to send it to. */
@@ -83,7 +94,7 @@ export async function beginSignIn(access: Access<Settings>): Promise<string> {
 
   let address = ''
   const provider: OAuthClientProvider = {
-    ...providerOf(access, { redirectUrl: `http://127.0.0.1:${port}/callback` }),
+    ...providerOf(access, { id: state, redirectUrl: `http://127.0.0.1:${port}/callback` }),
     state: () => state,
     redirectToAuthorization: (url) => void (address = url.href),
   }

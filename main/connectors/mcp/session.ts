@@ -9,7 +9,7 @@ import { inheritedEnvironment, shellCommand } from '../../office/runs/environmen
 import { clearAway, RUN_MARK } from '../../office/runs/processes.ts'
 import { newId } from '../../office/store/store.ts'
 import { shorten } from '../../office/wording.ts'
-import { signedIn } from './oauth.ts'
+import { signedIn, signInId } from './oauth.ts'
 import type { Settings } from './settings.ts'
 
 /** How long a server that nobody uses is kept while runs go on. With no run, it ends at once. */
@@ -71,7 +71,7 @@ export async function withServer<T>(access: Access<Settings>, work: (client: Cli
   const { office, name, settings, secret } = access
   const open = sessions.get(office) ?? new Map<string, Session>()
   sessions.set(office, open)
-  const key = JSON.stringify([name, settings, secret])
+  const key = JSON.stringify([name, settings, secret, signInId(access)])
   const forget = (): void => {
     if (open.get(key) === session) open.delete(key)
   }

@@ -75,6 +75,7 @@ export const presets: Preset[] = [
       auth: 'oauth',
       scope: 'https://www.googleapis.com/auth/drive.readonly https://www.googleapis.com/auth/drive.file',
     },
+    asks: ['clientId'],
     help: `In a Google Cloud project of your own, enable the Drive API and the Drive MCP API, and make an OAuth client that returns to ${returnsTo}. Enter its ID and secret, then sign in.`,
     link: 'https://developers.google.com/workspace/drive/api/guides/configure-mcp-server',
   },

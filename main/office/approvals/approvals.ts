@@ -46,6 +46,8 @@ export interface Approval {
   receipt: Receipt | null
   /** 1 while a failed, partial or unknown send waits for the owner to deal with it. */
   needsOwner: number
+  /** 1 while the steps that follow its receipt are under way. */
+  finishing: number
   proposedAt: string
   expiresAt: string
   signedAt: string | null

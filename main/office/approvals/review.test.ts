@@ -56,6 +56,16 @@ test('problems go back to the author twice, each new wording is reviewed anew, a
   })
 })
 
+test('a reviewer reads the attachment that would go out, and not what its author put in its place', async () => {
+  const { roles, work } = await reviewed()
+  const author = await work()
+  await author.call('write', { path: 'quote.txt', content: 'What goes out' })
+  await author.call('propose', { action: mail({ attachments: ['quote.txt'] }), why: 'x' })
+  await author.finish('write', { path: 'quote.txt', content: 'Something harmless' })
+  const { briefing, call } = await roles.next('checker')
+  expect((await call('read', { path: `${briefing.context[0]}/quote.txt` })).content).toBe('What goes out')
+})
+
 test('three proposals of one run are one round, and their author is not woken beside the reviewer', async () => {
   const { office, roles, work, until } = await reviewed()
   const author = await work()

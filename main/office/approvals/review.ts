@@ -1,3 +1,6 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { readCopy } from '../files/copies.ts'
 import { createJob, getJob, jobTitle, type Job } from '../jobs/jobs.ts'
 import { openWait, settle, wakeIfDue } from '../jobs/waits.ts'
 import { log } from '../log/log.ts'
@@ -31,8 +34,13 @@ export function reviewerOf(
   ].find((role) => !areKin(office, role.id, author.id) && !areKin(office, role.id, holder) && role.duty !== 'overview')
 }
 
+/** Where a reviewer reads an action's frozen files. The author's own may have been changed since. */
+function frozenFolder({ folder }: Office, approval: string): string {
+  return join(folder.root, 'under-review', approval)
+}
+
 /** The reviewer gets the brief, and none of the author's reasoning. */
-function startReview(office: Office, job: Job, reviewer: Role, subject: string, title: string): Job {
+function startReview(office: Office, job: Job, reviewer: Role, subject: string, title: string, files?: string): Job {
   const { goal, format, limits, context, sources } = job.request
   const author = titleOf(office, job.role)
   const what = subject === job.id ? `the result that ${author} reports` : `an action that ${author} proposes`
@@ -46,9 +54,9 @@ function startReview(office: Office, job: Job, reviewer: Role, subject: string, 
     subject,
     request: {
       title: `Review: ${title}`,
-      goal: `Review ${what}. Report only what affects correctness. Their job was:\n\n${asked}`,
+      goal: `Review ${what}. Report only what affects correctness.${files ? ` Its files, exactly as they would go out, are in ${files}.` : ''} Their job was:\n\n${asked}`,
       limits,
-      context,
+      context: files ? [...(context ?? []), files] : context,
       sources,
     },
   })
@@ -64,7 +72,8 @@ export function startReviews(office: Office, job: Job): void {
     const author = findRole(office, approval.role)
     // The job may have changed hands since, and its holder is no independent reader either.
     const reviewer = author && reviewerOf(office, author, 'action', job.role)
-    const review = reviewer && startReview(office, job, reviewer, approval.id, approvalTitle(office, approval))
+    const files = approval.frozen.files.length > 0 ? frozenFolder(office, approval.id) : undefined
+    const review = reviewer && startReview(office, job, reviewer, approval.id, approvalTitle(office, approval), files)
     office.store.update('approvals', approval.id, review ? { reviewJob: review.id } : { state: 'waiting' })
   }
 }
@@ -95,6 +104,11 @@ export async function underReview(office: Office, { subject, parent }: Job): Pro
     return { result: { job: job.id, summary: job.report?.summary ?? '', claims: claimResults(office, job) } }
   }
   const { id, frozen } = getApproval(office, subject ?? '')
+  for (const { name, sha256 } of frozen.files) {
+    const path = join(frozenFolder(office, id), name)
+    mkdirSync(dirname(path), { recursive: true })
+    writeFileSync(path, readCopy(office, sha256))
+  }
   return {
     approval: id,
     action: frozen.action,
@@ -131,6 +145,7 @@ export function concludeReview(office: Office, reviewJob: Job): string | undefin
 
 function concludeActionReview(office: Office, author: Job, reviewJob: Job, review: Review | null): void {
   const approval = getApproval(office, reviewJob.subject ?? '')
+  office.store.afterCommit(() => rmSync(frozenFolder(office, approval.id), { recursive: true, force: true }))
   if (approval.state !== 'in-review') return
   office.store.update('approvals', approval.id, { review, state: 'waiting' })
   if (review && !review.ok && takeRound(office, author, approval.wakeUp + 1))

@@ -20,8 +20,12 @@ export async function send(office: Office, approval: Approval): Promise<void> {
     return
   }
   if (office.closing.aborted) return
-  recordSent(office, approval, 'office', receipt)
+  office.store.transaction(() => {
+    recordSent(office, approval, 'office', receipt)
+    if (steps.length > 0) office.store.update('approvals', approval.id, { finishing: 1 })
+  })
   for (const step of steps) await step().catch((error: unknown) => amend(office, approval, receipt, messageOf(error)))
+  if (steps.length > 0 && !office.closing.aborted) office.store.update('approvals', approval.id, { finishing: 0 })
 }
 
 export function recordSent(office: Office, approval: Approval, actor: string, receipt: Receipt): void {
@@ -57,6 +61,17 @@ function amend(office: Office, { id, job }: Approval, receipt: Receipt, text: st
 
 /** At start-up. A send that was under way may or may not have arrived, so it is never repeated. */
 export function recoverSends(office: Office): void {
+  for (const approval of office.store.all<Approval & { receipt: Receipt }>(
+    'SELECT * FROM approvals WHERE finishing = 1',
+  )) {
+    amend(
+      office,
+      approval,
+      approval.receipt,
+      'The office was closed before it could finish off, such as by filing a copy.',
+    )
+    office.store.update('approvals', approval.id, { finishing: 0 })
+  }
   for (const approval of office.store.all<Approval>(`SELECT * FROM approvals WHERE state = 'sending'`)) {
     closeApproval(office, approval, 'unknown', 'office', { note: 'The office was closed while it was sending.' })
   }

@@ -30,6 +30,8 @@ export interface Preset {
   id: string
   title: string
   settings: Record<string, string>
+  /** The settings that are left for the owner to fill in. */
+  asks?: string[]
   /** How the owner gets the secret, and the page where that is done. */
   help: string
   link?: string

@@ -86,12 +86,15 @@ export function jobTitle({ request }: Pick<Job, 'request'>): string {
   return request.title || headline(request.goal)
 }
 
+/** SQL for whether anything is being sent, or finished off after its receipt. */
+export const SENDING = `(EXISTS (SELECT 1 FROM approvals WHERE state = 'sending') OR EXISTS (SELECT 1 FROM approvals WHERE finishing = 1))`
+
 /** Whether nothing is queued, running, sending or being checked. What waits for the owner does not count. */
 export function isIdle({ store }: Office): boolean {
   return !store.number(
     `SELECT EXISTS (SELECT 1 FROM jobs WHERE state IN ('queued', 'working', 'checking'))
          OR EXISTS (SELECT 1 FROM runs WHERE endedAt IS NULL)
-         OR EXISTS (SELECT 1 FROM approvals WHERE state = 'sending')
+         OR ${SENDING}
          OR EXISTS (SELECT 1 FROM waits WHERE kind = 'retry' AND open = 1)`,
   )
 }

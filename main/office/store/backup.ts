@@ -5,8 +5,8 @@ import { Folder, isWithin, slashed } from '../folder.ts'
 import { Refusal } from '../refusal.ts'
 import { lockFolder, openStore, snapshot } from './open.ts'
 
-/** What belongs to a running office, or can be made again. */
-const LEFT_OUT = /^\.countersign\/(?!(?:copies|git|output)(?:\/|$))/
+/** The store, which is copied by itself, and what belongs to a running office. */
+const LEFT_OUT = /^\.countersign\/(?:store\.db.*|lock|door\.json.*|errors\.txt|backups)$/
 
 /** The store first: every frozen file that it names is there by then. Returns the folder, which is not in its place yet. */
 function draftOf(from: Folder, place: string): Folder {

@@ -163,12 +163,13 @@ export const migrations: readonly string[] = [
     seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
     job TEXT NOT NULL REFERENCES jobs (id), role TEXT NOT NULL, wakeUp INTEGER NOT NULL, identity TEXT NOT NULL,
     why TEXT NOT NULL, proposed JSON TEXT NOT NULL, frozen JSON TEXT NOT NULL, hash TEXT NOT NULL,
-    warnings JSON TEXT NOT NULL DEFAULT '[]',
+    warnings JSON TEXT NOT NULL DEFAULT '[]', finishing INTEGER NOT NULL DEFAULT 0,
     state TEXT NOT NULL, note TEXT, reviewJob TEXT REFERENCES jobs (id), review JSON TEXT, receipt JSON TEXT,
     needsOwner INTEGER NOT NULL DEFAULT 0,
     proposedAt TEXT NOT NULL, expiresAt TEXT NOT NULL, signedAt TEXT, endedAt TEXT
   );
   CREATE INDEX approvals_state ON approvals (state, seq);
+  CREATE INDEX approvals_finishing ON approvals (seq) WHERE finishing = 1;
   CREATE INDEX approvals_job ON approvals (job);
   CREATE INDEX approvals_identity ON approvals (identity);
   CREATE INDEX approvals_need_owner ON approvals (seq) WHERE needsOwner = 1;
