@@ -88,7 +88,8 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
 
 /** What a restored office believes may be out of date, so it does nothing until the owner has looked. */
 function holdRestored(office: Office): void {
-  office.store.run(`DELETE FROM settings WHERE id = 'backup'`)
+  // The mark that `snapshot` leaves.
+  office.store.run('PRAGMA application_id = 0')
   log(office, {
     actor: 'office',
     kind: 'restored',

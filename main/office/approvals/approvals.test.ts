@@ -309,8 +309,11 @@ test.for(['the command', 'a plain copy of the folder'])(
     await office.sign(id)
     if (way === 'the command') expect((await countersign.run(['restore', backup])).stderr).toContain('already running')
     await office.stop()
-    if (way === 'the command') await countersign.json('restore', backup)
-    else {
+    if (way === 'the command') {
+      // As on another computer, where only the backup's own mark can tell.
+      rmSync(office.inside.witnesses, { recursive: true })
+      await countersign.json('restore', backup)
+    } else {
       rmSync(office.folder, { recursive: true })
       cpSync(backup, office.folder, { recursive: true })
     }

@@ -57,7 +57,7 @@ export function snapshot(db: Database.Database, path: string): void {
   db.prepare('VACUUM INTO ?').run(path)
   const copy = new Database(path)
   try {
-    copy.exec(`INSERT OR REPLACE INTO settings (id, value) VALUES ('backup', '{}')`)
+    copy.pragma('application_id = 1')
   } finally {
     copy.close()
   }

@@ -1,7 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { closeSync, constants, existsSync, openSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Office } from '../office.ts'
-import { recall } from '../settings/settings.ts'
 
 /** An office is known by the first line of its log, wherever its folder is. */
 function witnessFile({ store, witnesses }: Office): string {
@@ -13,7 +12,10 @@ export function witnessLog(office: Office): void {
   const line = office.store.get<{ seq: number; hash: string }>('SELECT seq, hash FROM log ORDER BY seq DESC LIMIT 1')
   try {
     mkdirSync(office.witnesses, { recursive: true, mode: 0o700 })
-    writeFileSync(witnessFile(office), `${line?.seq} ${line?.hash}`)
+    // Written over in place, at one length: emptying a file first makes some file systems wait for the disk.
+    const fd = openSync(witnessFile(office), constants.O_WRONLY | constants.O_CREAT)
+    writeFileSync(fd, `${String(line?.seq).padStart(16, '0')} ${line?.hash}`)
+    closeSync(fd)
   } catch (error) {
     // A home that cannot be written must not stop a signed send. The office's own backups are still recognised.
     console.error(error)
@@ -22,7 +24,7 @@ export function witnessLog(office: Office): void {
 
 /** Whether this is one of the office's backups, or any other copy that lacks a signature which has been given since. */
 export function isRestored(office: Office): boolean {
-  if (recall(office, 'backup')) return true
+  if (office.store.number('SELECT * FROM pragma_application_id')) return true
   const file = witnessFile(office)
   const [, seq, hash] = /^(\d+) (\w{64})$/.exec(existsSync(file) ? readFileSync(file, 'utf8') : '') ?? []
   return (
