@@ -7,6 +7,7 @@ import { runCheck, statementOf, type Check } from './checks/checks.ts'
 import type { Claim } from './claims.ts'
 import { receiptsOf, witnessesOf } from './receipts.ts'
 
+const AT_ONCE = 8
 const SOURCES_KEPT = 200
 const DEPLOY_MS = 10 * 60_000
 const SOONEST_RETRY_MS = 2000
@@ -53,6 +54,18 @@ export async function judge(
     retryAt: nextTry(check, result, receipts),
     looked: result.outcome !== 'unchecked',
   }
+}
+
+/** Side by side, in the order given. */
+export async function judgeAll<One extends Assertion>(
+  office: Office,
+  job: Job,
+  assertions: One[],
+): Promise<(One & Judgement)[]> {
+  const { default: PQueue } = await import('p-queue')
+  const judged = async (one: One): Promise<(One & Judgement)[]> =>
+    office.closing.aborted ? [] : [{ ...one, ...(await judge(office, job, one)) }]
+  return (await new PQueue({ concurrency: AT_ONCE }).addAll(assertions.map((one) => () => judged(one)))).flat()
 }
 
 type Receipts = ReturnType<typeof receiptsOf>

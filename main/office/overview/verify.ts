@@ -3,8 +3,9 @@ import { getJob, jobTitle, type Job } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { newId, now } from '../store/store.ts'
+import { shorten } from '../wording.ts'
 import { claimsOf, type Claim } from './claims.ts'
-import { judge, type Assertion, type Judgement } from './judge.ts'
+import { judgeAll, type Assertion, type Judgement } from './judge.ts'
 import { unreceiptedSentence } from './receipts.ts'
 
 function assertionsOf(office: Office, job: Job): Assertion[] {
@@ -15,7 +16,7 @@ function assertionsOf(office: Office, job: Job): Assertion[] {
       return { source: 'report', sentence: text || null, check: check ?? null }
     }),
     ...(request.checks ?? []).map((check): Assertion => ({ source: 'brief', sentence: null, check })),
-    ...(unreceipted ? [{ source: 'office' as const, sentence: unreceipted, check: null }] : []),
+    ...(unreceipted ? [{ source: 'office' as const, sentence: shorten(unreceipted, 2000), check: null }] : []),
   ]
 }
 
@@ -35,7 +36,7 @@ export function concludeJob(office: Office, job: Job): void {
 }
 
 async function verify(office: Office, job: Job, assertions: Assertion[]): Promise<void> {
-  const claims = await Promise.all(assertions.map(async (one) => ({ ...one, ...(await judge(office, job, one)) })))
+  const claims = await judgeAll(office, job, assertions)
   if (!stands(office, job)) return
   office.store.transaction(() => {
     for (const claim of claims) recordClaim(office, job, claim)
@@ -57,9 +58,7 @@ export function recordClaim(office: Office, job: Job, judged: Assertion & Judgem
 export async function recheck(office: Office, job: Job, claims = claimsOf(office, job)): Promise<void> {
   const began = now()
   const checkable = claims.filter((claim) => claim.check)
-  const results = new Map(
-    await Promise.all(checkable.map(async (one) => [one.id, await judge(office, job, one)] as const)),
-  )
+  const results = new Map((await judgeAll(office, job, checkable)).map((one) => [one.id, one]))
   if (!stands(office, job)) return
   office.store.transaction(() => {
     const contradicted = (): string[] =>

@@ -41,6 +41,9 @@ export function sourcesOf({ office, job }: Actor): string[] {
 export function addressLevel({ office, role, job }: Actor, url: URL): Level {
   const subjects = siteSubjects(url)
   const { goal, format = '', context = [], sources = [], checks = [] } = getJob(office, job.chain).request
+  // A check may name a thousand addresses, so the brief is searched only where it can matter.
+  const listed = levelOf({ permissions: role.permissions }, { ability: 'fetch', subjects, otherwise: 'approval' })
+  if (listed !== 'approval' && sources.length === 0) return listed
   const inSources = sourcesOf({ office, role, job }).some((site) => subjects.includes(site))
   const known =
     addressesIn([goal, format, ...context, JSON.stringify(checks)]).some(

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2'
+import { Refusal } from '../refusal.ts'
 
 const UNSEEN = new Set(['script', 'style', 'template', 'noscript', 'title', 'iframe', 'datalist', 'desc'])
 const INLINE = new Set(
@@ -22,6 +23,7 @@ const MAY_HIDE = /(?:opacity|font-size)\s*:\s*0(?![.\d])|(?:left|text-indent)\s*
 const WRITES_TEXT =
   /document\.write|\.(?:innerHTML|innerText|textContent|outerHTML)\s*\+?=|insertAdjacent|\.append\(|\.(?:html|text)\(/
 const APP_ROOTS = new Set<string | undefined>(['root', 'app', '__next', '__nuxt', '___gatsby', 'svelte'])
+const DEEPEST = 5000
 const SHORT_PAGE = 300
 
 export interface Page {
@@ -86,6 +88,8 @@ export function readHtml(html: string): Page {
       const [outer, own] = [open.at(-1)?.sight ?? 'seen', sightOf(name, attributes, hiding)]
       const sight = outer === 'seen' || own === 'hidden' ? own : outer
       const isApp = name === 'main' || name === 'app-root' || APP_ROOTS.has(attributes.id)
+      if (open.length > DEEPEST)
+        throw new Refusal(`Its markup is nested more than ${DEEPEST} deep, which is the limit.`)
       open.push({ name, sight, appFrom: isApp ? letters : undefined })
       edge(name, sight)
       const { href, type = '' } = attributes

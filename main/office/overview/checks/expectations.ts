@@ -142,7 +142,10 @@ export function conclude(sources: Examined[], noun: 'page' | 'file', wanted: Exp
   const words = expectationWords(wanted)
   const total = replacedBy ? `; the new wording is there ${plural(replacements, 'time')}` : ''
   const found = words.join(', and ') || (noun === 'page' ? 'answers' : 'is there')
-  return result('passed', `Looked at ${all}: ${sources.length === 1 ? 'it' : 'each'} ${found}${total}`)
+  return result(
+    'passed',
+    `Looked at ${sources.length > 3 ? all : sources.map(({ name }) => name).join(', ')}: ${sources.length === 1 ? 'it' : 'each'} ${found}${total}`,
+  )
 }
 
 function coversOf(
@@ -165,6 +168,7 @@ function coversOf(
     names: sources.map(({ name }) => name),
     labels: sources.flatMap(({ title }) => title ?? []),
     wordings,
+    near: sources.slice(0, 20).flatMap(({ excerpts = [] }) => excerpts.flatMap(({ before, after }) => [before, after])),
     counts: [sources.length],
   }
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { desk, verdicts } from '../../../../e2e/desk.ts'
 import { needsPrograms } from '../../../../e2e/needs.ts'
+import { scratchFolder } from '../../../../e2e/office.ts'
 
 const [V, N, C] = ['verified', 'not-verified', 'contradicted']
 
@@ -60,7 +61,7 @@ test('examining nothing proves nothing, and a check has only the rights of its r
 
 test('a commit is looked for in the repository, and on the branch', async (context) => {
   needsPrograms('git')(context)
-  const { work, write, report, check } = await desk()
+  const { office, work, write, report, check } = await desk()
   write({ 'site/a.txt': 'a', 'plain/a.txt': 'a' })
   const git = (line) =>
     execFileSync('git', `-c user.name=Web -c user.email=web@shop.example ${line}`.split(' '), {
@@ -93,6 +94,14 @@ test('a commit is looked for in the repository, and on the branch', async (conte
     })),
   )
   expect(verdicts(said.claims)).toEqual([V, N])
+
+  const url = scratchFolder()
+  for (const line of [`init -q --bare ${url}`, `push -q ${url} main`]) git(line)
+  await office.api.connections.save.mutate({ name: 'code', kind: 'git', settings: { url } })
+  const pushed = await report(
+    [first, second].map((commit) => ({ text: `Pushed ${commit} to code`, check: at(commit, { connection: 'code' }) })),
+  )
+  expect(verdicts(pushed.claims)).toEqual([V, C])
 })
 
 test('a command counts only if the owner set it, and any other is not run', async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { z } from 'zod'
-import { useConnection } from '../../connections/connections.ts'
+import { accessTo, connectorOf, getConnection } from '../../connections/connections.ts'
 import { refuseUngranted } from '../../connections/grants.ts'
 import { locate } from '../../files/access.ts'
 import { Refusal } from '../../refusal.ts'
@@ -35,8 +35,10 @@ function where({ repo, branch, connection }: GitCheck): string {
 
 async function isOnBranch({ repo, branch, connection }: GitCheck, actor: Actor, commit: string): Promise<boolean> {
   if (connection) {
-    refuseUngranted(actor, connection, 'read')
-    return useConnection(actor.office, connection, (connector, access) => connector.hasCommit?.(access, commit, branch))
+    refuseUngranted(actor, connection, 'propose')
+    const connector = connectorOf(actor.office, getConnection(actor.office, connection).kind)
+    if (!connector.hasCommit) throw new Refusal(`${connection} is not a git repository`)
+    return connector.hasCommit(accessTo(actor.office, connection), commit, branch)
   }
   if (!branch) return true
   const tip = await askGit(actor, repo, 'rev-parse', '--verify', '--quiet', `refs/heads/${branch}`)
@@ -51,7 +53,9 @@ export const git = {
     const commit =
       existsSync(locate(actor, repo, 'read')) &&
       (await askGit(actor, repo, 'rev-parse', '--verify', '--quiet', `${check.commit}^{commit}`))
-    const isThere = !!commit && (await isOnBranch(check, actor, commit))
+    // The other end may hold a commit that the role's copy has lost.
+    const sought = commit || (connection && check.commit)
+    const isThere = !!sought && (await isOnBranch(check, actor, sought))
     const subject =
       commit && (await askGit(actor, repo, 'log', '-1', '--no-show-signature', '--format=%s', commit, '--'))
     const outcome = isThere ? 'passed' : 'failed'

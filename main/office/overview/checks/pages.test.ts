@@ -52,6 +52,7 @@ const web = {
   'a refusal': [answer(403, html, 'No'), N, N],
   'a cut connection': [(request) => request.destroy(), N, N],
   'a picture': [answer(200, { 'content-type': 'image/png' }, 'Now €25'), N, N],
+  'too deep': ['<div>'.repeat(1_000_000), N, N],
   'too large': [answer(200, html, 'x'.repeat(11 << 20)), N, N],
   gone: [answer(404, html, 'Now €25'), C, C],
 }

@@ -1,4 +1,5 @@
 import PQueue from 'p-queue'
+import type { Office } from '../../office.ts'
 import { messageOf } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { parseAddress } from '../../web/addresses.ts'
@@ -14,6 +15,16 @@ const NOT_A_PAGE = /\.(?:png|jpe?g|gif|webp|avif|svg|ico|css|js|zip|mp[34]|webm|
 /** Shops and blogs hang these on every page. They do something, and show nothing new. */
 const NOT_TO_FOLLOW = /add[-_]to[-_]|log-?out|replytocom=|_wpnonce=|[?&](?:share|action|orderby|sort_by|utm_\w+)=/i
 const GUIDES = ['/sitemap.xml', '/robots.txt']
+
+const turns = new WeakMap<Office, Map<string, PQueue>>()
+
+/** All the checks of an office share one queue for each site, so that a long report does not flood a small shop. */
+function turnsAt(office: Office, url: URL): PQueue {
+  const sites = turns.get(office) ?? new Map<string, PQueue>()
+  const queue = sites.get(url.host) ?? new PQueue({ concurrency: AT_ONCE })
+  turns.set(office, sites.set(url.host, queue))
+  return queue
+}
 
 /** Fetches the pages of a check and, for a whole site, those that its sitemap and links lead to. */
 export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result> {
@@ -41,7 +52,7 @@ export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result>
   const keep = (url: URL, page: Examined): void => {
     const key = plainAddress(url) + url.search
     const twin = pages.get(key)
-    const isWorse = twin?.outcome === 'passed' && page.outcome !== 'passed'
+    const isWorse = page.outcome === 'failed' || (twin?.outcome === 'passed' && page.outcome !== 'passed')
     if (!twin || isWorse) pages.set(key, page)
   }
   const follow = (links: string[], from: URL): void => {
@@ -54,11 +65,12 @@ export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result>
   const look = async (url: URL, named: boolean): Promise<void> => {
     const name = url.href
     // The site chose this address, not an agent, so it carries nothing out and needs no approval of its own.
-    const got = await download(actor, url, !named)
+    const got = await turnsAt(actor.office, url).add(() => download(actor, url, !named))
     const gone = got.status === 404 || got.status === 410
     const isGuide = !named && GUIDES.includes(url.pathname)
     // A dead link, a picture or another site says nothing about this site's wording.
-    if (!named && (gone || !sites.has(siteOf(got.url)))) return
+    // Some hosts answer 403 for any file that they do not have.
+    if (!named && (gone || (isGuide && got.status === 403) || !sites.has(siteOf(got.url)))) return
     if (got.status >= 300)
       return keep(url, { name, outcome: gone ? 'failed' : 'unchecked', note: `answers ${got.status}` })
     const listed = check.wholeSite && listedIn(got)

@@ -1,5 +1,7 @@
 import type { Covers, Witness } from './covers.ts'
-import { clausesOf, hasAny, type Term } from './terms.ts'
+import { nounGap } from './nouns.ts'
+import { isAnchored, readingsOf, saw, uncovered, type Gap, type Reading } from './reading.ts'
+import { clausesOf, hasAny } from './terms.ts'
 import {
   ALL,
   CHANGING,
@@ -9,30 +11,19 @@ import {
   FILES,
   isAssertion,
   isKnown,
-  isKnownVerb,
-  LINKS,
+  MAILS,
+  MAKING,
 } from './vocabulary.ts'
-import { MAILS, NEGATIONS, numberIn, PAGES, PREPOSITIONS, SAYING, SITES, SWAPS, TIMES, WRITING } from './vocabulary.ts'
+import { NEGATIONS, numberIn, PAGES, PREPOSITIONS, SAYING, SITES, SWAPS, TIMES, WRITING } from './vocabulary.ts'
 import { wordingGap } from './wordings.ts'
 
-const LONGEST_NOUN = 3
+const SEVERAL = /^(?:both|pages|routes|urls|addresses|posts|files|documents|mails|emails|recipients)$/
 const STATUS = new Set(['http', 'status', 'answer', 'answers', 'return', 'returns'])
 const THINGS: [Set<string>, Witness[]][] = [
   [PAGES, ['page', 'file', 'published']],
   [FILES, ['file', 'page', 'receipt']],
   [MAILS, ['mailed']],
 ]
-
-/** One clause, the sentence that it is part of, and what the check covers. */
-interface Reading {
-  clause: Term[]
-  sentence: Term[]
-  covers: Covers
-  /** Whether a word is one of those in the covered names and labels, give or take its ending. */
-  isLabel: (word: string) => boolean
-}
-
-type Gap = string | undefined
 
 /**
  * Why a check that passed does not verify the sentence, or nothing if it does. The sentence must name something that
@@ -41,63 +32,41 @@ type Gap = string | undefined
 export function coverageGap(text: string, covers: Covers): Gap {
   const clauses = clausesOf(text, covers)
   if (!Array.isArray(clauses)) return `it does not cover ${clauses.stray}`
-  const sentence = clauses.flat()
-  const stem = (word: string): string => word.replace(/(?:ing|ed|es|e|s)$/, '')
-  const labels = [...covers.names, ...(covers.labels ?? [])].join(' ').toLowerCase()
-  const stems = new Set(labels.match(/\p{L}+/gu)?.map(stem))
-  const readings = clauses.map((clause) => ({
-    clause,
-    sentence,
-    covers,
-    isLabel: (word: string) => stems.has(stem(word)),
-  }))
+  const readings = readingsOf(clauses, covers)
   if (!readings.some(isAnchored)) return 'the sentence names nothing that it covers'
   for (const reading of readings) {
     const gap =
       numberGap(reading) ??
       deedGap(reading) ??
-      unknownWordGap(reading) ??
+      recipientGap(reading) ??
+      nounGap(reading) ??
       borrowedWordGap(reading) ??
       reachGap(reading) ??
-      wordingGap(reading.clause, sentence, covers)
+      wordingGap(reading.clause, reading.sentence, covers)
     if (gap) return gap
   }
   return undefined
-}
-
-const uncovered = ({ written }: Term): string => `it does not cover “${written}”`
-
-function saw({ witnesses }: Covers, any: Witness[]): boolean {
-  return any.some((witness) => witnesses.includes(witness))
-}
-
-/** "The leasing page" is the name of a page. */
-function namesPage(clause: Term[], at: number): boolean {
-  const word = clause[at]?.word ?? ''
-  return clause[at + 1]?.word === 'page' && word !== '' && numberIn(word) === undefined && !isKnown(word)
-}
-
-function isAnchored({ clause }: Reading): boolean {
-  return clause.some(({ word }, at) => word === '' || numberIn(word) !== undefined || namesPage(clause, at))
 }
 
 /** A number must be one that the check counted, and of the same thing. */
 function numberGap({ clause, sentence, covers, isLabel }: Reading): Gap {
   for (const [at, term] of clause.entries()) {
     const number = numberIn(term.word)
+    if (SEVERAL.test(term.word) && covers.counts?.[0] === 1 && !covers.folder && !covers.everywhere)
+      return 'it looked at only one'
     if (number === undefined) continue
-    const [before, noun] = [clause.slice(0, at), clause.slice(at + 1, at + 1 + LONGEST_NOUN)]
+    const [before, noun] = [clause.slice(0, at), clause.slice(at + 1, at + 4)]
     const wordings =
       [clause, sentence].map((terms) => terms.flatMap((one) => one.wording ?? [])).find((some) => some.length > 0) ??
       covers.wordings ??
       []
     const isFrequency = /^(?:once|twice)$/.test(term.word) || TIMES.has(noun[0]?.word ?? '')
-    const isStatus = !noun[0] || noun[0].name || PREPOSITIONS.has(noun[0].word)
+    const isStatus = !noun[0] || noun[0].name || noun[0].word === 'ok' || PREPOSITIONS.has(noun[0].word)
     const holders = clause.find((one) => one.wording?.onlyIn)?.wording?.onlyIn
     const isThings =
       THINGS.some(([nouns, witnesses]) => hasAny(noun, nouns) && saw(covers, witnesses)) ||
       (saw(covers, ['file']) &&
-        (hasAny(before, WRITING) ||
+        (hasAny(clause, WRITING) ||
           noun.some(({ word }) => word === 'exist' || (word && !isKnown(word) && isLabel(word)))))
     const counted = isFrequency
       ? wordings.some(({ times, present }) => (present ? times : 0) === number)
@@ -133,52 +102,20 @@ function deedGap({ clause, sentence, covers }: Reading): Gap {
   return undefined
 }
 
-/** A word that the office does not know may be the noun for something covered. It may not be what is said of it. */
-function unknownWordGap(reading: Reading): Gap {
-  const { clause, covers, isLabel } = reading
-  const isUnknown = (term: Term | undefined): boolean =>
-    !!term?.word && !isKnown(term.word) && numberIn(term.word) === undefined
-  let length = 0
-  for (const [at, term] of clause.entries()) {
-    length = isUnknown(term) ? length + 1 : 0
-    if (length === 0) continue
-    const [before, after] = [clause[at - 1], clause[at + 1]]
-    // A receipt bears out the very thing that was asked for, as one for POST /refunds does "refunded".
-    if (saw(covers, ['receipt']) && !saw(covers, ['mailed', 'published']) && isLabel(term.word)) {
-      length = 0
-      continue
-    }
-    const describes = DETERMINERS.has(before?.word ?? '') && term.word.endsWith('ed')
-    const isSaidOf =
-      !!before &&
-      (before.word === ''
-        ? !DETERMINERS.has(clause[at - 2]?.word ?? '')
-        : [LINKS, NEGATIONS, PAGES, FILES, SITES].some((words) => words.has(before.word)))
-    const isVerb =
-      DETERMINERS.has(after?.word ?? '') ||
-      (!!after?.name && !saw(covers, ['commit']) && length > 1 && !DETERMINERS.has(clause[at - length]?.word ?? ''))
-    const isStranger = namesPage(clause, at) || (saw(covers, ['receipt']) && at > 0 && /^\p{Lu}/u.test(term.written))
-    const isAboutContent =
-      saw(covers, ['page']) && !covers.wordings?.length && clause.slice(at).some(({ word }) => word === 'on')
-    const stands =
-      (describes || !isAssertion(term.word)) &&
-      /^\p{L}/u.test(term.word) &&
-      !isSaidOf &&
-      !isVerb &&
-      length <= LONGEST_NOUN &&
-      // Unless the clause has a verb that the office knows, this word may be its verb.
-      (clause.some(({ word }) => isKnownVerb(word)) || (namesPage(clause, at) && isLabel(term.word))) &&
-      (!isAboutContent || namesPage(clause, at)) &&
-      (isLabel(term.word) || (isAnchored(reading) && !isStranger))
-    if (!stands) return uncovered(term)
-  }
-  return undefined
+/** A receipt shows what went to someone, and nothing that they did. */
+function recipientGap({ clause, covers }: Reading): Gap {
+  const at = clause.findIndex(({ name }) => name?.includes('@'))
+  if (at < 0 || !saw(covers, ['mailed']) || clause.length === 1) return undefined
+  const isAddressed = /^(?:to|cc|bcc|(?:e-?)?mailed|sent)$/.test(clause[at - 1]?.word ?? '')
+  return isAddressed ? undefined : 'a receipt shows only what was sent, and to whom'
 }
 
 /** A file that holds the words "the customer was refunded", or is named so, does not make it so. */
 function borrowedWordGap({ clause, sentence, covers }: Reading): Gap {
   const isAboutText = [SAYING, SWAPS, CHANGING, NEGATIONS].some((words) => hasAny(sentence, words))
   for (const term of clause) {
+    if (term.wording && hasAny(clause, MAKING) && !clause.some((one) => one.name))
+      return 'the sentence does not say where'
     if (term.word || (term.wording && isAboutText)) continue
     const hasPlace =
       sentence.some((one) => one.name) || hasAny(sentence, FILES) || hasAny(sentence, PAGES) || hasAny(sentence, TIMES)

@@ -22,6 +22,8 @@ export interface Covers {
   names: string[]
   /** Other words for them, such as the titles of pages. */
   labels?: string[]
+  /** The words around the wordings that were found. */
+  near?: string[]
   wordings?: Wording[]
   /** How many files, pages or recipients. */
   counts?: number[]

@@ -29,7 +29,10 @@ const CLAUSE_ENDS = new Set(', ; . ! ( ) — – & and so then while because'.sp
 function spellingsOf(name: string): [string, Partial<Term>][] {
   const url = /^https?:/.test(name) ? URL.parse(name) : null
   const path = url ? url.pathname + url.search : /^\S+\/\S+$/.test(name) ? name : ''
-  const whole = url ? [url.href, url.host + path, path].flatMap((one) => [one, one.replace(/\/$/, '')]) : [name]
+  const whole = url
+    ? [url.href, url.host + path, path].flatMap((one) => [one, one.replace(/\/$/, '')])
+    : [name, `./${name}`, `${name}/`]
+
   const tails = [path.replace(/^\.?\//, ''), path.split('/').at(-1) ?? ''].filter((tail) => /[./]./.test(tail))
   const sites = url && path !== '/' ? [`${url.origin}/`, url.origin, url.host] : []
   return [

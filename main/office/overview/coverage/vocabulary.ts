@@ -5,9 +5,9 @@ import type { Witness } from './covers.ts'
 const words = (text: string): Set<string> => new Set(text.split(/\s+/))
 
 export const DETERMINERS = words('the a an our its their your my this that these those all both each every new old')
-export const PREPOSITIONS = words('in on at to of for with by from into under as about via across inside within per')
+export const PREPOSITIONS = words('in on at to of for with by from into under as across inside within')
 /** What follows one of these is said of something, and is not the thing itself. */
-export const LINKS = words(`i we it they which is are was were be been being has have had do does did can now also
+export const LINKS = words(`i we it they which is are was were be been being has have do does now also
   still there here exactly successfully just already anymore any more longer instead ve s re found see`)
 export const NEGATIONS = words(`no not never none nowhere gone removed absent without deleted dropped missing lacks
   isn aren doesn don t`)
@@ -22,20 +22,24 @@ export const TIMES = words('time times hit hits occurrence occurrences match mat
 /** They say what a text holds, so the check must have read it. */
 export const SAYING = words(`says say reads read shows show contains contain holds hold states state mentions mention
   lists includes include occurs occur appears appear displays display remains remain left present visible shown
-  listed quotes wording sentence phrase words text line`)
-export const WRITING = words('wrote written drafted saved')
+  listed quotes wording sentence phrase word words text line costs`)
+export const WRITING = words('wrote written drafted saved compiled summarised summarized')
+export const MAKING = new Set([...WRITING, ...words('created made prepared generated produced put stored exported')])
 export const CHANGING = words(
   'changed updated edited revised rewrote rewritten added raised lowered corrected fixed set',
 )
-export const PLAIN = words('total http status commit branch main repository repo subject receipt command code')
+export const PLAIN = words(
+  'total place work http ok status commit branch main repository repo subject receipt command code',
+)
 
 /** Each of these is borne out only by one of its witnesses. */
 export const DEEDS: [Set<string>, Witness[]][] = [
-  [WRITING, ['file', 'page', 'commit']],
-  [words('created made prepared generated produced put stored exported exist exists'), ['file', 'page', 'commit']],
+  [MAKING, ['file', 'page', 'commit']],
+  [words('exist exists'), ['file', 'page', 'commit']],
+  [words('delivered ready'), ['file']],
   [words('live online up answer answers respond responds load loads return returns reachable served'), ['page']],
   [words('published deployed posted uploaded'), ['published']],
-  [words('sent went out signed approved'), ['receipt']],
+  [words('sent went out'), ['receipt']],
   [words('mailed emailed e-mailed replied'), ['mailed']],
   [words('committed'), ['commit', 'pushed']],
   [words('pushed'), ['pushed']],
@@ -45,9 +49,9 @@ export const DEEDS: [Set<string>, Witness[]][] = [
 /** Deeds and judgements that do not end in -ed. */
 const ASSERTING = words(`paid sold bought told won lost got gotten gave given took taken spoke spoken met built broke
   broken kept sought taught brought chose chosen done came became began begun knew known saw seen thought spent lent cut
-  will would should could may might must if unless except only but nobody nothing than less fewer least most over
+  will would should could may might must if unless except only but nobody nothing than less fewer least most over about via per had did can
   correct accurate complete valid true false wrong right best worst better worse cheapest cheaper lowest highest fastest
-  happy ready fine works working empty perfect error-free up-to-date successful refund refunds payment payments money`)
+  happy fine works working empty perfect error-free up-to-date successful refund refunds payment payments money`)
 const NOUNS_IN_ED = words('speed feed seed need shed hundred bed red')
 
 export function isAssertion(word: string): boolean {
@@ -62,7 +66,7 @@ export function isKnown(word: string): boolean {
 }
 
 const VERBS = [words('is are was were has have'), SAYING, CHANGING, SWAPS, NEGATIONS, ...DEEDS.map(([deeds]) => deeds)]
-const NO_VERBS = words('no not never none nowhere without wording sentence phrase words text line up out online')
+const NO_VERBS = words('no not never none nowhere without wording sentence phrase word words text line up out online')
 
 export function isKnownVerb(word: string): boolean {
   return VERBS.some((verbs) => verbs.has(word)) && !NO_VERBS.has(word)

@@ -51,6 +51,7 @@ export function wordingGap(clause: Term[], sentence: Term[], { wordings = [] }: 
     if (!wording) continue
     if (saysGone(clause, at) === wording.present)
       return `it found “${wording.text}” ${wording.present ? 'there' : 'gone'}, which the sentence does not say`
+    if (clause[at - 1]?.word === 'under') return 'it does not cover “under”'
     if (wording.inEach && hasAny(clause, SUMS)) return 'it counted in each place, and not in all together'
     const { onlyIn } = wording
     if (!onlyIn) continue

@@ -2,7 +2,7 @@ import { createJob, getJob, jobTitle, type Job } from '../../jobs/jobs.ts'
 import { log } from '../../log/log.ts'
 import type { Office } from '../../office.ts'
 import { Refusal } from '../../refusal.ts'
-import { listRoles, titleOf, type Role } from '../../roles/roles.ts'
+import { listRoles, type Role } from '../../roles/roles.ts'
 import { headline, plural } from '../../wording.ts'
 import { verdictOf, claimsOf, type Verdict } from '../claims.ts'
 import { habitsOf, keepHabits } from '../habits.ts'
@@ -37,7 +37,8 @@ export function startPass(office: Office): string | undefined {
   )
   const readAt = jobs.at(-1)?.endedAt
   if (!role || !readAt) return undefined
-  const list = jobs.map((job) => `${job.id}: ${titleOf(office, job.role)}, “${jobTitle(job)}”`).join('\n')
+  // No titles: agents write some, and an address in a goal counts as the owner's.
+  const list = jobs.map((job) => `${job.id}, by ${job.role}`).join('\n')
   const request = { title: `Read ${plural(jobs.length, 'report')}`, goal: `${TO_READ}\n\n${list}` }
   return office.store.transaction(() => {
     keepHabits(office, { readAt })
@@ -72,7 +73,7 @@ export interface Remark {
   text: string | null
   trouble: string | null
   /** The verdicts beside them are the office's. */
-  evidence: { job: string; title: string; verdict: Verdict | null }[]
+  evidence: { job: string; role: string; title: string; verdict: Verdict | null }[]
 }
 
 export function remarkOf(office: Office, job: Job): Remark {
@@ -86,6 +87,7 @@ export function remarkOf(office: Office, job: Job): Remark {
     trouble: job.state === 'done' ? null : job.reason,
     evidence: cited.map((one) => ({
       job: one.id,
+      role: one.role,
       title: jobTitle(one),
       verdict: one.state === 'done' ? verdictOf(claimsOf(office, one)) : null,
     })),
