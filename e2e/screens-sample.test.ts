@@ -54,7 +54,6 @@ test('a new owner drags a brief, signs, sees the claim contradicted, sends it ba
   await page.emulateMedia({ colorScheme: 'light' })
 
   await button('Send back to Web').click()
-  await dialog.getByRole('button', { name: 'Send back to Web' }).click()
   await link('Review').click()
   await see(region('The action')).toContainText('pages/delivery.html')
   await page.keyboard.press('Control+Enter')

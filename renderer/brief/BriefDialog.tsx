@@ -176,7 +176,7 @@ function BriefForm({ start }: { start: Writing }) {
               </div>
             </Entry>
             <Entry name="Done when">
-              <ChecksInput checks={brief.checks ?? []} onChecks={(checks) => change({ checks })} />
+              <ChecksInput goal={brief.goal} checks={brief.checks ?? []} onChecks={(checks) => change({ checks })} />
             </Entry>
           </div>
           <HowToWork role={role} onRole={setRoleId} brief={brief} onChange={change}>

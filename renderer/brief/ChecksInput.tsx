@@ -1,8 +1,10 @@
 import { Glasses, Plus, X } from 'lucide-react'
+import { useOffice } from '../office/useOffice.ts'
 import type { Brief } from '../office/views.ts'
-import { IconButton } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { CheckField, TextField } from '../ui/Form.tsx'
 import { Menu } from '../ui/Menu.tsx'
+import { suggestedChecks } from './suggestions.ts'
 
 type Check = NonNullable<Brief['checks']>[number]
 
@@ -10,6 +12,7 @@ const kinds: Partial<Record<Check['kind'], { name: string; blank: Check }>> = {
   url: { name: 'A web page shows the right words', blank: { kind: 'url', urls: [] } },
   file: { name: 'A file is there', blank: { kind: 'file', paths: [] } },
   search: { name: 'A wording occurs so often in a folder', blank: { kind: 'search', under: '.', text: '', count: 0 } },
+  command: { name: 'A command succeeds', blank: { kind: 'command', run: '' } },
 }
 
 /** A brief from a file may hold a kind that has no form here. It is kept as it is. */
@@ -20,11 +23,16 @@ export function isFilledIn(check: Check) {
   if (check.kind === 'url')
     return check.urls.length > 0 && check.urls.every((url) => /^https?:\/\/\S/.test(url) && URL.canParse(url))
   if (check.kind === 'file') return check.paths.length > 0 && check.paths.every(Boolean)
+  if (check.kind === 'command') return check.run.trim() !== ''
   return check.kind !== 'search' || Boolean(check.under && check.text.trim())
 }
 
 /** "Done when": what the office tests for itself, whatever the report says. */
-export function ChecksInput({ checks, onChecks }: { checks: Check[]; onChecks: (checks: Check[]) => void }) {
+export function ChecksInput(props: { goal: string; checks: Check[]; onChecks: (checks: Check[]) => void }) {
+  const { goal, checks, onChecks } = props
+  const suggestions = suggestedChecks(goal, useOffice().sampleSite).filter(
+    ({ check }) => !checks.some(({ kind }) => kind === check.kind),
+  )
   return (
     <div className="grid justify-items-start gap-2.5">
       {checks.map((check, n) => (
@@ -38,6 +46,11 @@ export function ChecksInput({ checks, onChecks }: { checks: Check[]; onChecks: (
             <Fields check={check} onCheck={(changed) => onChecks(checks.with(n, changed))} />
           </div>
         </fieldset>
+      ))}
+      {suggestions.map(({ name, check }) => (
+        <Button key={name} tone="tinted" icon={Plus} onClick={() => onChecks([...checks, check])}>
+          Check that {name}
+        </Button>
       ))}
       <Menu
         items={Object.values(kinds).map(({ name, blank }) => ({
@@ -80,6 +93,20 @@ function Fields({ check, onCheck }: { check: Check; onCheck: (check: Check) => v
       </>
     )
   }
+  if (check.kind === 'command') {
+    return (
+      <div className="col-span-2">
+        <TextField
+          required
+          label="Command"
+          placeholder="npm test"
+          hint="It runs in the role’s sandbox."
+          value={check.run}
+          onValue={(run) => onCheck({ ...check, run })}
+        />
+      </div>
+    )
+  }
   if (check.kind !== 'url' && check.kind !== 'file') return null
   const wording = (label: string, field: 'contains' | 'absent' | 'replacedBy') => (
     <TextField
@@ -101,6 +128,9 @@ function Fields({ check, onCheck }: { check: Check; onCheck: (check: Check) => v
             title="A whole address, beginning with https://"
             value={check.urls.join(', ')}
             onValue={(text) => onCheck({ ...check, urls: split(text) })}
+            onBlur={() =>
+              onCheck({ ...check, urls: check.urls.map((url) => url.trim().replace(/^(?!https?:)(?=\w)/, 'https://')) })
+            }
           />
         ) : (
           <TextField

@@ -4,7 +4,7 @@ import type { Job } from '../office/views.ts'
 import { Badge, tints } from '../ui/Badge.tsx'
 import { isWebAddress, OutsideLink } from '../ui/OutsideLink.tsx'
 import { verdicts } from '../ui/statuses.ts'
-import { moment } from '../ui/time.ts'
+import { clockWithSeconds, moment } from '../ui/time.ts'
 import { count } from '../ui/words.ts'
 
 type Claim = Job['claims'][number]
@@ -51,7 +51,7 @@ function headline(summary: string, problems: Source[]) {
 }
 
 function Evidence({ claim, who }: { claim: Claim; who: string }) {
-  const { statement, summary, sources } = claim.details
+  const { statement, summary, sources, missed } = claim.details
   const problems = sources.filter((source) => source.outcome !== 'passed')
   return (
     <>
@@ -59,7 +59,8 @@ function Evidence({ claim, who }: { claim: Claim; who: string }) {
       <p className="text-small text-ink-3">
         {claim.sentence && (
           <>
-            {who} said: <i className="font-serif text-[0.9375rem] text-ink-2">{claim.sentence}</i>
+            {who} said{claim.source === 'report' ? '' : ' in its summary'}:{' '}
+            <i className="font-serif text-[0.9375rem] text-ink-2">{claim.sentence}</i>
             {claim.check && ' · '}
           </>
         )}
@@ -68,7 +69,21 @@ function Evidence({ claim, who }: { claim: Claim; who: string }) {
       </p>
       {claim.withdrawn && (
         <p className="text-small text-warn">
-          <s>{verdicts[claim.withdrawn.verdict].word}</s> was withdrawn when a later check came out differently.
+          <s>{verdicts[claim.withdrawn.verdict].word}</s> was withdrawn
+          {claim.lowered && claim.verdict === 'not-verified'
+            ? ` by the overview: ${claim.lowered}`
+            : ' when a later check came out differently.'}
+        </p>
+      )}
+      {claim.retryAt && (
+        <p className="text-small text-ink-2">
+          It was sent only just now, and a site can take minutes to show a change. The office tries again at{' '}
+          {clockWithSeconds(claim.retryAt)}.
+        </p>
+      )}
+      {missed && (
+        <p className="text-small text-ink-3">
+          A later check ({moment(missed.at)}) could not look, so this stands. {missed.why}
         </p>
       )}
       {problems.length > 0 && <Sources sources={problems} />}
@@ -110,7 +125,10 @@ const firstWords = (text: string) => (text.length > 16 ? `${text.slice(0, 16).re
 function SourceRow({ source }: { source: Source }) {
   const excerpt = source.excerpts?.find((one) => one.match)
   return (
-    <li className="grid gap-x-3 @md:grid-cols-[7.5rem_minmax(0,1fr)]">
+    <li
+      title={source.sha256 && `Fingerprint of what was read (SHA-256): ${source.sha256}`}
+      className="grid gap-x-3 @md:grid-cols-[7.5rem_minmax(0,1fr)]"
+    >
       <span className="font-medium">
         <OutsideLink href={source.name} className="hover:underline">
           {source.title ?? source.name}
@@ -129,7 +147,9 @@ function SourceRow({ source }: { source: Source }) {
             {firstWords(excerpt.after)}
           </>
         ) : (
-          source.note
+          [source.note, source.excerpts?.map(({ before, after }) => `“${before}${after}”`)[0]]
+            .filter(Boolean)
+            .join('. It reads ')
         )}
       </span>
     </li>

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query'
-import { CornerUpLeft, RotateCw } from 'lucide-react'
+import { CornerUpLeft, PencilLine, RotateCw } from 'lucide-react'
 import { useState } from 'react'
 import { api, inForm } from '../office/api.ts'
 import type { Job } from '../office/views.ts'
 import { to } from '../shell/route.ts'
-import { Button } from '../ui/Button.tsx'
+import { Button, IconButton } from '../ui/Button.tsx'
 import { NoteDialog } from '../ui/NoteDialog.tsx'
 import { tell } from '../ui/Toasts.tsx'
 
@@ -17,11 +17,12 @@ function suggestedNote({ state, verdict }: Job) {
   }[verdict]
 }
 
-export function SendBack({ job, filled }: { job: Job; filled?: boolean }) {
+/** With `atOnce`, a job whose evidence says what is wrong goes back in one click, and a note is the owner's choice. */
+export function SendBack({ job, filled, atOnce }: { job: Job; filled?: boolean; atOnce?: boolean }) {
   const [open, setOpen] = useState(false)
   const request = useMutation(
     api.jobs.return.mutationOptions({
-      ...inForm,
+      ...(open && inForm),
       onSuccess() {
         setOpen(false)
         tell(`Sent back to ${job.roleTitle}.`, { link: { href: to('team', job.role, job.id), word: 'Watch' } })
@@ -30,11 +31,25 @@ export function SendBack({ job, filled }: { job: Job; filled?: boolean }) {
   )
   if (job.kind !== 'work') return null
   const action = `Send back to ${job.roleTitle}`
+  const note = atOnce && job.review?.ok !== false && suggestedNote(job)
   return (
     <>
-      <Button tone={filled ? 'filled' : 'plain'} icon={CornerUpLeft} onClick={() => setOpen(true)}>
-        {action}
+      <Button
+        tone={filled ? 'filled' : 'plain'}
+        icon={CornerUpLeft}
+        disabled={request.isPending}
+        onClick={() => (note ? request.mutate({ id: job.id, note }) : setOpen(true))}
+      >
+        {note && job.verdict === 'not-verified' ? 'Ask for evidence' : action}
       </Button>
+      {note && (
+        <IconButton
+          icon={PencilLine}
+          label="Send back with a note"
+          className="self-center"
+          onClick={() => setOpen(true)}
+        />
+      )}
       {open && (
         <NoteDialog
           title={action}

@@ -25,6 +25,7 @@ const models = { '': 'The usual one', haiku: 'Haiku: quick and cheap', sonnet: '
 const duties = [
   ['review', 'It reviews what other roles want to send, before you see it'],
   ['observer', 'It observes: it reads what other roles did, and tells you what it notices'],
+  ['overview', 'It is the overview: it reads every report and answers your questions, but changes nothing'],
 ] as const
 
 /** Hires a role or, given its file, changes it. What the form does not show stays as it is. */
@@ -146,15 +147,14 @@ export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: (
           checked={reviewResults ?? false}
           onChecked={(on) => setReviewResults(on || undefined)}
         />
-        {duty !== 'overview' &&
-          duties.map(([one, label]) => (
-            <CheckField
-              key={one}
-              label={label}
-              checked={duty === one}
-              onChecked={(on) => setDuty(on ? one : undefined)}
-            />
-          ))}
+        {duties.map(([one, label]) => (
+          <CheckField
+            key={one}
+            label={label}
+            checked={duty === one}
+            onChecked={(on) => setDuty(on ? one : undefined)}
+          />
+        ))}
         {duty === 'observer' && (
           <fieldset className="col-span-2 flex flex-wrap gap-x-4 gap-y-1 pl-6">
             <legend className="mb-1 text-small text-ink-3">Whose work it reads</legend>

@@ -29,6 +29,7 @@ import { moment } from '../ui/time.ts'
 import { count } from '../ui/words.ts'
 import { JobPane } from './JobPane.tsx'
 import { Permissions } from './Permissions.tsx'
+import { Record } from './Record.tsx'
 import { RoleDialog } from './RoleDialog.tsx'
 
 export function RoleScreen({ id, job }: { id: string; job: string | undefined }) {
@@ -147,6 +148,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           </div>
         </Entry>
       )}
+      <Record role={id} />
       {jobs.length > 0 && (
         <Entry name="History">
           <ul className="-mx-2">

@@ -9,6 +9,7 @@ import { approvalStates } from '../ui/statuses.ts'
 import { moment } from '../ui/time.ts'
 import { count } from '../ui/words.ts'
 import { Item } from './Item.tsx'
+import { useFirst } from './useFirst.tsx'
 
 type Decision = Today['decide'][number]
 
@@ -16,16 +17,21 @@ const nouns = { approval: 'approval', question: 'question', contradicted: 'contr
 
 export function Decide({ decisions }: { decisions: Decision[] }) {
   const note = [...Map.groupBy(decisions, (one) => nouns[one.kind])].map(([noun, some]) => count(some.length, noun))
+  // Done shows each contradicted job in full, so here many of them must not push the rest out of sight.
+  const untrue = decisions.filter((one) => one.kind === 'contradicted')
+  const ordered = [...untrue.slice(0, 2), ...decisions.filter((one) => one.kind !== 'contradicted'), ...untrue.slice(2)]
+  const [shown, more] = useFirst(ordered, 6, 'decision')
   return (
     <section aria-label="You decide">
       <SectionHeading title="You decide" note={note.join(', ')} />
       {decisions.length > 0 ? (
-        <ul className="card divide-y">{decisions.map(row)}</ul>
+        <ul className="card divide-y">{shown.map(row)}</ul>
       ) : (
         <p className="rounded-card border border-dashed border-edge p-4 text-small text-ink-3">
           Nothing waits for you. What a role wants to send or ask will be here.
         </p>
       )}
+      {more}
     </section>
   )
 }

@@ -5,7 +5,7 @@ import { CheckAgain, LeaveIt, SendBack } from '../jobs/JobActions.tsx'
 import type { Job, Today } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge } from '../ui/Badge.tsx'
-import { Button, LinkButton } from '../ui/Button.tsx'
+import { LinkButton } from '../ui/Button.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { SectionHeading } from '../ui/Headings.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
@@ -15,13 +15,26 @@ import { verdicts } from '../ui/statuses.ts'
 import { Tile } from '../ui/Tile.tsx'
 import { moment } from '../ui/time.ts'
 import { count } from '../ui/words.ts'
+import { useFirst } from './useFirst.tsx'
 
-const AT_FIRST = 20
+const OPEN_AT_FIRST = 3
 
 export function Done({ today }: { today: Today }) {
-  const [shown, setShown] = useState(AT_FIRST)
   const undecided = today.decide.flatMap((item) => ('detail' in item ? item.detail : []))
-  const jobs = [...undecided, ...today.done.map((item) => item.detail)]
+  const done = today.done.toSorted((a, b) => Number(a.seen) - Number(b.seen)).map((item) => item.detail)
+  const [problems, moreProblems] = useFirst(
+    [...undecided, ...done.filter((job) => job.verdict !== 'verified')],
+    8,
+    'job with a problem',
+    'jobs with a problem',
+  )
+  const [verified, moreVerified] = useFirst(
+    done.filter((job) => job.verdict === 'verified'),
+    5,
+    'verified job',
+  )
+  const jobs = [...undecided, ...done]
+  const fresh = today.done.filter((item) => !item.seen).length
   const claims = jobs.flatMap((job) => job.claims).length
   return (
     <section aria-label="Done">
@@ -29,25 +42,34 @@ export function Done({ today }: { today: Today }) {
         title="Done"
         note={jobs.length > 0 ? `${count(jobs.length, 'job')}, ${count(claims, 'claim')}` : undefined}
       >
-        {jobs.length > 1 && 'Problems first'}
+        {fresh > 0 && fresh < done.length ? `${fresh} new since you last looked` : jobs.length > 1 && 'Problems first'}
       </SectionHeading>
       <ul className="grid grid-cols-1 gap-2.5">
-        {jobs.slice(0, shown).map((job, n) => (
-          <DoneJob key={job.id} job={job} undecided={n < undecided.length} first={n === 0} />
+        {problems.map((job, n) => (
+          <DoneJob
+            key={job.id}
+            job={job}
+            undecided={n < undecided.length}
+            first={n === 0}
+            unfolded={n < OPEN_AT_FIRST}
+          />
         ))}
       </ul>
-      {jobs.length > shown && (
-        <Button tone="quiet" className="mt-2.5 w-full" onClick={() => setShown(shown + 100)}>
-          Show more
-        </Button>
+      {moreProblems}
+      <ul className={`grid grid-cols-1 gap-2.5 empty:hidden ${problems.length > 0 ? 'mt-2.5' : ''}`}>
+        {verified.map((job, n) => (
+          <DoneJob key={job.id} job={job} unfolded={n + problems.length === 0} />
+        ))}
+      </ul>
+      {moreVerified}
+      {today.moreDone > 0 && (
+        <p className="mt-2 text-center text-small text-ink-3">
+          {count(today.moreDone, 'older job')} can be found in each role’s file.
+        </p>
       )}
       {jobs.length === 0 && (
         <div className="rounded-card border border-dashed border-edge">
-          <Empty
-            icon={Glasses}
-            title="No report in the last day"
-            action={<LinkButton href={to('team')}>Brief a role</LinkButton>}
-          >
+          <Empty icon={Glasses} title="No new report" action={<LinkButton href={to('team')}>Brief a role</LinkButton>}>
             When a role says that a job is done, the office checks it and shows you what it found.
           </Empty>
         </div>
@@ -56,9 +78,10 @@ export function Done({ today }: { today: Today }) {
   )
 }
 
-function DoneJob({ job, undecided, first }: { job: Job; undecided: boolean; first: boolean }) {
+function DoneJob(props: { job: Job; unfolded: boolean; undecided?: boolean; first?: boolean }) {
+  const { job, unfolded, undecided, first } = props
   const [chosen, setChosen] = useState<boolean>()
-  const open = chosen ?? (first || undecided || job.verdict !== 'verified')
+  const open = chosen ?? unfolded
   return (
     <li aria-label={job.title} className="card">
       <button
@@ -99,7 +122,7 @@ function DoneJob({ job, undecided, first }: { job: Job; undecided: boolean; firs
               </Notice>
             )}
             <div className="flex flex-wrap gap-2">
-              <SendBack job={job} filled={undecided && first} />
+              <SendBack atOnce job={job} filled={undecided && first} />
               <CheckAgain job={job} />
               {undecided && <LeaveIt job={job} />}
               <LinkButton tone="quiet" href={to('team', job.role, job.id)}>

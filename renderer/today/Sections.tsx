@@ -1,26 +1,25 @@
-import { useMutation } from '@tanstack/react-query'
-import { FileExclamationPoint, LockOpen, X } from 'lucide-react'
 import { LeaveIt, SendBack } from '../jobs/JobActions.tsx'
-import { api } from '../office/api.ts'
 import { useRoles } from '../office/useOffice.ts'
 import type { Today } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge } from '../ui/Badge.tsx'
-import { IconButton, LinkButton } from '../ui/Button.tsx'
+import { LinkButton } from '../ui/Button.tsx'
 import { SectionHeading } from '../ui/Headings.tsx'
 import { roleIcon } from '../ui/roleIcon.ts'
 import { roleStatuses } from '../ui/statuses.ts'
 import { count } from '../ui/words.ts'
 import { ResetBreaker } from '../work/Breakers.tsx'
 import { Item } from './Item.tsx'
+import { useFirst } from './useFirst.tsx'
 
 export function Stuck({ stuck }: Pick<Today, 'stuck'>) {
+  const [shown, more] = useFirst(stuck, 4, 'job')
   if (stuck.length === 0) return null
   return (
     <section aria-label="Stuck">
       <SectionHeading title="Stuck" note={count(stuck.length, 'job')} />
       <ul className="card divide-y">
-        {stuck.map(({ detail: job, ...item }) => (
+        {shown.map(({ detail: job, ...item }) => (
           <Item
             key={job.id}
             icon={roleIcon(job.roleTitle)}
@@ -47,18 +46,20 @@ export function Stuck({ stuck }: Pick<Today, 'stuck'>) {
           </Item>
         ))}
       </ul>
+      {more}
     </section>
   )
 }
 
 export function UnderWay() {
   const busy = useRoles().filter((role) => role.job && role.status !== 'waiting-for-owner')
+  const [shown, more] = useFirst(busy, 4, 'role')
   if (busy.length === 0) return null
   return (
     <section aria-label="Under way">
       <SectionHeading title="Under way" note={count(busy.length, 'role')} />
       <ul className="card divide-y">
-        {busy.map((role) => (
+        {shown.map((role) => (
           <Item
             key={role.id}
             icon={roleIcon(role.title)}
@@ -68,36 +69,7 @@ export function UnderWay() {
           />
         ))}
       </ul>
-    </section>
-  )
-}
-
-export function Findings({ findings }: Pick<Today, 'findings'>) {
-  const clear = useMutation(api.overview.clear.mutationOptions())
-  if (findings.length === 0) return null
-  return (
-    <section>
-      <h2 className="mb-2 font-medium">Also noticed around the office</h2>
-      <ul>
-        {findings.map(({ key, kind, text, role }) => (
-          <li key={key} className="flex gap-3 border-t py-3">
-            {kind === 'unrestricted' ? (
-              <LockOpen className="mt-px text-warn" />
-            ) : (
-              <FileExclamationPoint className="mt-px text-warn" />
-            )}
-            <p className="min-w-0 grow text-small text-ink-2">
-              {text}{' '}
-              {role && (
-                <a className="link" href={to('team', role)}>
-                  See its file
-                </a>
-              )}
-            </p>
-            <IconButton icon={X} label="Clear this" onClick={() => clear.mutate({ key })} />
-          </li>
-        ))}
-      </ul>
+      {more}
     </section>
   )
 }

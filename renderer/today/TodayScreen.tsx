@@ -1,16 +1,19 @@
 import { useSuspenseQuery } from '@tanstack/react-query'
 import { Glasses } from 'lucide-react'
+import { useState } from 'react'
 import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
-import type { Today } from '../office/views.ts'
 import { Badge } from '../ui/Badge.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { verdicts } from '../ui/statuses.ts'
 import { clock, weekdayAndDate } from '../ui/time.ts'
-import { count } from '../ui/words.ts'
+import { AskOverview } from './AskOverview.tsx'
+import { DailyReports } from './DailyReports.tsx'
 import { Decide } from './Decide.tsx'
 import { Done } from './Done.tsx'
-import { Findings, Stuck, UnderWay } from './Sections.tsx'
+import { Findings } from './Findings.tsx'
+import { Stuck, UnderWay } from './Sections.tsx'
+import { useLook } from './useLook.ts'
 
 function greeting(at: string, ownerName: string) {
   const hour = new Date(at).getHours()
@@ -18,33 +21,26 @@ function greeting(at: string, ownerName: string) {
   return `Good ${hour < 12 ? 'morning' : hour < 18 ? 'afternoon' : 'evening'}${name && `, ${name}`}.`
 }
 
-function gist({ decide, stuck }: Today) {
-  const spelled = (n: number, one: string, many: string) =>
-    n > 0 && count(n, one, many).replace(/^[1-5] /, `${['One', 'Two', 'Three', 'Four', 'Five'][n - 1]} `)
-  const contradicted = decide.filter((item) => item.kind === 'contradicted').length
-  const sentences = [
-    spelled(decide.length - contradicted, 'thing needs your decision.', 'things need your decision.'),
-    spelled(contradicted, 'job was reported done, but is not.', 'jobs were reported done, but are not.'),
-    spelled(stuck.length, 'job is stuck.', 'jobs are stuck.'),
-  ]
-  return sentences.filter(Boolean).join(' ') || 'Nothing needs you right now.'
-}
-
 export function TodayScreen() {
-  // The report covers the last day, so it also changes with the clock.
+  // The report covers a period, so it also changes with the clock.
   const today = useSuspenseQuery(api.overview.today.queryOptions(undefined, { staleTime: 0 })).data
   const { ownerName } = useOffice()
+  const [inReports, setInReports] = useState(false)
+  useLook()
   return (
     <Scroller label="Today" className="px-10 pt-7 pb-10">
       <div className="mx-auto max-w-360">
         <header className="flex flex-wrap items-end justify-between gap-x-8 gap-y-4">
           <div>
-            <p className="flex items-center gap-2 text-small text-ink-3">
+            <p className="flex flex-wrap items-center gap-x-2 text-small text-ink-3">
               <Glasses />
-              Report from Overview · {weekdayAndDate(today.at)}, {clock(today.at)}
+              Report from Overview · {weekdayAndDate(today.at)}, {clock(today.at)} ·
+              <button type="button" className="link" onClick={() => setInReports(true)}>
+                Daily reports
+              </button>
             </p>
             <h1 className="mt-2 font-serif text-display">{greeting(today.at, ownerName)}</h1>
-            <p className="font-serif text-letter text-ink-2">{gist(today)}</p>
+            <p className="font-serif text-letter text-ink-2">{today.headline}</p>
           </div>
           <ul aria-label="Claims" className="flex divide-x">
             {Object.entries(verdicts).map(([verdict, status]) => {
@@ -66,10 +62,12 @@ export function TodayScreen() {
             <Stuck stuck={today.stuck} />
             <UnderWay />
             <Findings findings={today.findings} />
+            <AskOverview role={today.role} />
           </div>
           <Done today={today} />
         </div>
       </div>
+      {inReports && <DailyReports onClose={() => setInReports(false)} />}
     </Scroller>
   )
 }
