@@ -147,6 +147,17 @@ describe.for(['claude-api', 'claude-code', 'codex'])('%s, with its model', (runt
     expect(JSON.stringify(requests[0].headers)).toContain('test-0123456789')
   })
 
+  test('delegates to a subagent, and gets its result', async (context) => {
+    const turns = [
+      { tool: 'delegate', input: { goal: 'Count the bowls', format: 'A number', limits: 'None' } },
+      { tool: 'report', input: { summary: 'Twelve bowls.' } },
+      report,
+    ]
+    const { work, heard } = await officeOn(context, runtime, turns)
+    expect(await work()).toMatchObject({ state: 'done', runs: 1 })
+    expect(heard()).toMatch(/Count the stock.*Twelve bowls/)
+  })
+
   test('is prodded when it stops without a report', async (context) => {
     const { work, heard } = await officeOn(context, runtime, [{ say: 'All counted.' }, report])
     expect(await work()).toMatchObject({ state: 'done', runs: 1 })

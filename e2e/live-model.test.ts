@@ -30,14 +30,9 @@ test('a real model does the sample job', { timeout: (Number(minutes) + 1) * 60_0
     if (waiting.action.kind === 'files.publish') await office.sign(waiting.id)
     else await office.api.approvals.reject.mutate({ id: waiting.id, note: 'Use your other tools.' })
   }
-  for (const { id, role, state, spend } of (await office.api.jobs.list.query({})).toReversed()) {
+  for (const { id, role, state } of (await office.api.jobs.list.query({})).toReversed()) {
     const steps = await office.api.jobs.steps.query({ id })
-    console.log(
-      [
-        `${role}: ${state}, ${spend?.tokens} tokens`,
-        ...steps.map(({ text, error }) => `  ${text} ${error ?? ''}`),
-      ].join('\n'),
-    )
+    console.log([`${role}: ${state}`, ...steps.map(({ text, error }) => `  ${text} ${error ?? ''}`)].join('\n'))
   }
   const { state, reason, claims } = await office.job(job)
   expect({ state, reason }).toMatchObject({ state: 'done' })

@@ -38,6 +38,14 @@ test('with no Anthropic key the local model stands in for Claude, and its own ke
   expect((await office.api.models.get.query()).keys.local).toBe('none')
 })
 
+test('a role on a local model fails plainly once there is none, and its work goes to nobody else', async () => {
+  const claude = await scriptedModel(report)
+  const { office, work } = await withLocal(report, { env: claude.env })
+  await office.api.models.setLocal.mutate({ local: null })
+  expect((await work('near', 'model: local')).reason).toContain('Set up a local model')
+  expect(claude.requests).toEqual([])
+})
+
 test('a long context is compacted, and a later run resumes from the notes', async () => {
   const { office, work, requests } = await withLocal(
     [

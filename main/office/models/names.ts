@@ -1,7 +1,7 @@
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import type { Role } from '../roles/roles.ts'
-import { hasAccess, localModel } from '../settings/model.ts'
+import { hasAccess, localModel, modelAccess } from '../settings/model.ts'
 
 export const claudeModels = {
   sonnet: 'claude-sonnet-5-6',
@@ -17,15 +17,24 @@ export function leavesModelOpen({ model = 'inherit' }: Role): boolean {
   return aliases.has(model.toLowerCase())
 }
 
+/** Whether the role names a model that is not Claude. Its work must then never go to Anthropic in that model's place. */
+export function wantsOtherModel(role: Role): boolean {
+  return !leavesModelOpen(role) && !role.model?.startsWith('claude')
+}
+
 /** The model of a role that speaks the Messages API. In an office with only a local model, that one stands in for all. */
 export function messagesModelOf(office: Office, role: Role): string {
   const { model = 'inherit', title } = role
   const local = localModel(office)
-  const anthropic = hasAccess(office, 'anthropic')
-  if (local && (model === 'local' || (!anthropic && leavesModelOpen(role)))) return local.model
-  if (model === 'local')
-    throw new Refusal(`${title} needs a local model. Set one up in Settings, then send the job back.`)
-  if (anthropic || (local && !model.startsWith('claude'))) return aliases.get(model.toLowerCase()) ?? model
+  if (wantsOtherModel(role)) {
+    if (local) return model === 'local' ? local.model : model
+    if (model !== 'local' && modelAccess(office, 'anthropic').custom) return model
+    throw new Refusal(
+      `${title}'s model, "${model}", is not one of Claude's. Set up a local model in Settings, or choose another, then send the job back.`,
+    )
+  }
+  if (hasAccess(office, 'anthropic')) return aliases.get(model.toLowerCase()) ?? model
+  if (local && leavesModelOpen(role)) return local.model
   throw new Refusal(
     `${title} needs an Anthropic key. Enter one in Settings, or set ANTHROPIC_API_KEY, then send the job back.`,
   )

@@ -1,6 +1,7 @@
 import type { Trouble } from '../runs/steps.ts'
 
 const DEFAULT_DELAY_MS = 60_000
+const LOADING_MS = 10_000
 const LONGEST_DELAY_MS = 3_600_000
 
 /** What a model's server, or a vendor's program, said when a request failed. */
@@ -24,6 +25,8 @@ export function troubleWithModel({ status, type = '', message, retryAfter, signe
   // OpenAI says this with the status of a rate limit.
   if (status === 402 || /credit balance|insufficient_quota|exceeded your current quota/i.test(type + message))
     return trouble('fail', "The model's account has no credit left. Add some, then send the job back.")
+  if (status === 503 && /loading model/i.test(message))
+    return { ...trouble('delay', 'The local model is still loading.'), afterMs: LOADING_MS }
   const overloaded = status === 529 || type === 'overloaded_error'
   if (overloaded || status === 429 || type === 'rate_limit_error' || /usage limit/i.test(message)) {
     const afterMs = Math.min(Number(retryAfter) * 1000 || DEFAULT_DELAY_MS * (signedIn ? 10 : 1), LONGEST_DELAY_MS)

@@ -62,9 +62,17 @@ export function hasAccess(office: Office, vendor: Vendor): boolean {
     : modelKeySource(office, vendor) !== 'none' || modelAccess(office, vendor).custom
 }
 
+/** How a runtime that speaks this vendor's API would reach a model, if it can. */
+export function accessInWords(office: Office, vendor: Vendor): string | undefined {
+  if (modelKeySource(office, vendor) !== 'none') return 'It uses your key.'
+  if (hasAccess(office, vendor)) return `It uses the model at ${modelAccess(office, vendor).baseUrl}.`
+  return vendor === 'anthropic' && localModel(office) ? 'It uses your local model.' : undefined
+}
+
 /** Who answers a Messages request for this model. */
 export function vendorOf(office: Office, model: string): Vendor {
-  return !model.startsWith('claude') && localModel(office) ? 'local' : 'anthropic'
+  const local = localModel(office)
+  return local && (model === local.model || !model.startsWith('claude')) ? 'local' : 'anthropic'
 }
 
 export function modelKeySource(

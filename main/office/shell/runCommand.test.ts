@@ -76,7 +76,7 @@ test('rules about paths bind a command as they bind the file tools', async () =>
 
 test('a command reaches the sites that its role lists, and the open web does not count', async () => {
   const [listed, other] = [await webServer({ '/': 'listed' }), await webServer({ '/': 'other' })]
-  const { run } = await desk({ permissions: { free: [`fetch(${listed.host})`, 'fetch(*)'] } })
+  const { run } = await desk({ permissions: { free: [`fetch(${listed.host})`, 'fetch(*)', 'fetch(127.0.0.1:*)'] } })
   expect((await run(`curl -s ${listed.url}; curl -s --proxytunnel ${listed.url}`)).output).toBe('listedlisted')
   const { output } = await run(
     `curl -s ${other.url}; curl -s --proxytunnel ${other.url}; curl -s --noproxy '*' ${other.url}`,

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { getJob, hasEnded } from '../jobs/jobs.ts'
+import { stricter } from '../permissions/permissions.ts'
 import { settingsOf } from '../settings/settings.ts'
 import { defineTool, type Call } from '../tools/tool.ts'
 import { headline } from '../wording.ts'
@@ -36,7 +37,8 @@ export const shell = defineTool({
     const level = (await import('./line.ts')).levelOfLine(actor.role, command)
     // So that the owner is not asked to sign what cannot run.
     await needSandbox(actor)
-    return level
+    // Windows runs the line with cmd.exe, which reads quotes and signs otherwise than we have.
+    return process.platform === 'win32' && /[^\w ./:=-]/.test(command) ? stricter(level, 'approval') : level
   },
   step: ({ command }) => `Ran ${headline(command)}`,
   async run({ command, seconds = USUAL_SECONDS }, call) {

@@ -68,10 +68,10 @@ export function hasOwnerDoorsPort({ folder }: Actor['office'], url: URL): boolea
   )
 }
 
-/** A program can send as well as read, so it gets the sites that the owner listed, and never the open web. */
+/** A program can send as well as read, so it gets the sites that the owner listed: not the open web, nor a site allowed from a card. */
 export function reachOfPrograms(actor: Actor, url: URL): 'no' | 'public' | 'any' {
   const listed = patternsAt(actor.role, 'free', 'fetch').some(
-    (pattern) => pattern !== '*' && siteSubjects(url).some((site) => matches(pattern, site)),
+    (pattern) => !pattern.endsWith('*') && siteSubjects(url).some((site) => matches(pattern, site)),
   )
   if (!listed || addressLevel(actor, url) !== 'free') return 'no'
   return mayBePrivate(actor, url) ? 'any' : 'public'

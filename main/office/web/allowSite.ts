@@ -22,7 +22,7 @@ function offer(office: Office, id: string): { site: string; allowed: boolean; ro
   if (!/^[\w.-]+$/.test(site)) return undefined
   const isFree = ({ permissions }: Role): boolean =>
     levelOf({ permissions }, { ability: 'fetch', subjects: siteSubjects(url), otherwise: 'approval' }) === 'free'
-  // The agent chose this name. With ":*" the rule does not name it outright, so it can never lead to a private address.
+  // The agent chose this name. With ":*" the rule does not name it outright, so it opens no private address, and nothing to programs.
   const widened = {
     ...role,
     permissions: { ...role.permissions, free: [...role.permissions.free, `fetch(${site}:*)`] },

@@ -1,4 +1,4 @@
-import Anthropic from '@anthropic-ai/sdk'
+import Anthropic, { type ClientOptions } from '@anthropic-ai/sdk'
 import type { ContentBlockParam, Message, MessageParam } from '@anthropic-ai/sdk/resources/messages'
 import type { EmittedStep } from '../../office/runs/steps.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
@@ -8,6 +8,8 @@ import { abridge, ASK_FOR_NOTES, COMPACTED, estimateTokens, isOverflow, restart,
 export interface Setting {
   model: string
   contextTokens: number
+  /** It is not Anthropic's, and on a laptop it may be silent for many minutes while it reads a prompt. */
+  mayBeSlow: boolean
   system: string
   tools: ToolDefinition[]
   /** The turns of the job's earlier runs. */
@@ -24,6 +26,18 @@ const FULL = 0.75
 /** The SDK backs off between tries and honours retry-after. Past these, the office delays the whole job. */
 const TRIES = 4
 
+/** Node's own fetch gives up after five silent minutes. The run's time limit is the bound here. */
+const patience: ClientOptions = {
+  timeout: 2 ** 31 - 1,
+  streamIdleTimeout: null,
+  async fetch(address, init) {
+    const { fetch, Agent } = await import('undici')
+    const dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 })
+    const headers = [...new Headers(init?.headers)]
+    return (await fetch(address as string, { ...(init as object), headers, dispatcher })) as unknown as Response
+  },
+}
+
 export function textIn(content: Message['content']): string {
   return content
     .flatMap((block) => (block.type === 'text' ? block.text : []))
@@ -33,7 +47,7 @@ export function textIn(content: Message['content']): string {
 
 /** A job's turns with the model: kept in the office as they grow, and compacted before they outgrow the context. */
 export class Conversation {
-  readonly #client = new Anthropic({ baseURL: doorUrl('/'), apiKey: doorToken(), maxRetries: TRIES - 1 })
+  readonly #client: Anthropic
   readonly #setting: Setting
   #messages: MessageParam[]
   #saved: number
@@ -42,6 +56,12 @@ export class Conversation {
 
   constructor(setting: Setting) {
     this.#setting = setting
+    this.#client = new Anthropic({
+      baseURL: doorUrl('/'),
+      apiKey: doorToken(),
+      maxRetries: TRIES - 1,
+      ...(setting.mayBeSlow && patience),
+    })
     this.#messages = [...setting.history]
     this.#saved = this.#messages.length
   }

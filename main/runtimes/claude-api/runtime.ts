@@ -5,7 +5,7 @@ import { messagesModelOf } from '../../office/models/names.ts'
 import { systemPrompt, wakingPrompt } from '../../office/runs/prompt.ts'
 import type { Runtime } from '../../office/runs/runtime.ts'
 import { turnsOf } from '../../office/runs/steps.ts'
-import { hasAccess, localModel, vendorOf } from '../../office/settings/model.ts'
+import { accessInWords, localModel, vendorOf } from '../../office/settings/model.ts'
 import { definitionsFor } from '../../office/tools/definitions.ts'
 import { guestRun } from '../door.ts'
 import { launchBundle } from '../program.ts'
@@ -22,8 +22,8 @@ export function claudeApi(bundle: string): Runtime {
     title: 'Claude',
     usesModel: true,
     status(office) {
-      if (hasAccess(office, 'anthropic')) return { ready: true, text: 'It uses your key.' }
-      if (hasAccess(office, 'local')) return { ready: true, text: 'It uses your local model.' }
+      const text = accessInWords(office, 'anthropic')
+      if (text) return { ready: true, text }
       return {
         ready: false,
         text: 'Enter an Anthropic key in Settings, or run:',
@@ -42,6 +42,7 @@ export function claudeApi(bundle: string): Runtime {
       const assignment: Assignment = {
         model,
         contextTokens: local?.contextTokens ?? CLAUDE_CONTEXT_TOKENS,
+        mayBeSlow: !model.startsWith('claude'),
         job: wakingPrompt(briefing, false),
         system: systemPrompt(plan),
         tools: definitionsFor(plan),

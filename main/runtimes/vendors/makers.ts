@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { leavesModelOpen, messagesModelOf } from '../../office/models/names.ts'
 import type { Office } from '../../office/office.ts'
+import { Refusal } from '../../office/refusal.ts'
 import type { Role } from '../../office/roles/roles.ts'
 import { findProgram } from '../../office/runs/environment.ts'
 import type { Assignment } from './dialect.ts'
@@ -72,8 +73,12 @@ export const codex: Maker = {
     const file = join(env.CODEX_HOME ?? join(homeIn(env), '.codex'), 'auth.json')
     return existsSync(file) ? { place: realpathSync(file), paths: [file] } : undefined
   },
-  // An agent file that was written for Claude still says "sonnet".
-  model: (_, role) => (leavesModelOpen(role) ? undefined : role.model),
+  model(_, role) {
+    if (role.model === 'local')
+      throw new Refusal(`Codex cannot use the local model. Have ${role.title} run on Claude, which can.`)
+    // An agent file that was written for Claude still says "sonnet".
+    return leavesModelOpen(role) ? undefined : role.model
+  },
 }
 
 /** A version manager's stand-in needs the owner's home, so we look for what it stands for. */

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { wantsOtherModel } from '../../office/models/names.ts'
 import type { Office } from '../../office/office.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { systemPrompt, wakingPrompt } from '../../office/runs/prompt.ts'
 import type { Runtime } from '../../office/runs/runtime.ts'
 import { turnsOf } from '../../office/runs/steps.ts'
-import { hasAccess, modelAccess } from '../../office/settings/model.ts'
+import { accessInWords, modelAccess } from '../../office/settings/model.ts'
 import { definitionsFor } from '../../office/tools/definitions.ts'
 import { launchConfined } from '../confined.ts'
 import { prodToFinish } from '../prods.ts'
@@ -24,8 +25,8 @@ function statusOf(office: Office, maker: Maker): ReturnType<NonNullable<Runtime[
   if (!installationOf(office.env, maker))
     return { ready: false, text: `${title} is not installed. To install it, run:`, command: maker.install }
   if (signInFor(office, maker)) return { ready: true, text: 'It uses your own sign-in.' }
-  if (hasAccess(office, vendor) || (vendor === 'anthropic' && hasAccess(office, 'local')))
-    return { ready: true, text: hasAccess(office, vendor) ? 'It uses your key.' : 'It uses your local model.' }
+  const text = accessInWords(office, vendor)
+  if (text) return { ready: true, text }
   return {
     ready: false,
     text: `${title} is not signed in. Enter ${keyName} in Settings, or run:`,
@@ -46,7 +47,7 @@ export function vendorRuntime(maker: Maker, bundle: string): Runtime {
       const { ready, text, command } = statusOf(office, maker)
       const installation = installationOf(office.env, maker)
       if (!ready || !installation) throw new Refusal(`${text} ${command}. Then send the job back.`)
-      const signIn = signInFor(office, maker)
+      const signIn = maker.vendor === 'anthropic' && wantsOtherModel(role) ? undefined : signInFor(office, maker)
       const { baseUrl, custom } = modelAccess(office, maker.vendor)
       const history = (turnsOf(office, job.id) as TranscriptPiece[]).filter((turn) => turn.runtime === maker.name)
       const assignment: Assignment = {
