@@ -1,6 +1,9 @@
 // From the owner's signature, sent over the owner door, until a loopback SMTP server has read the whole mail. The floor
 // is nodemailer sending the same mail from this process, on a new connection as ours is. The two take turns. The server
-// waits 100 ms before each greeting, which is in both figures.
+// waits 100 ms before each greeting, which is in both figures. Ours waits for the disk once, to record the signature
+// before anything leaves, so a synced write is timed in the same turns.
+import { appendFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Server } from 'node:http'
 import { createTransport } from 'nodemailer'
 import { SMTPServer } from 'smtp-server'
@@ -53,10 +56,11 @@ const gate: Suite = async (report) => {
     await sending
     return ms
   }
-  const [ours, floor]: [number[], number[]] = [[], []]
+  const [ours, floor, disk]: [number[], number[], number[]] = [[], [], []]
   for (const { id, hash } of cards) {
     ours.push(await untilArrival(() => api.approvals.sign.mutate({ id, hash })))
     floor.push(await untilArrival(() => direct.sendMail({ from, ...mail })))
+    disk.push(await timed(async () => appendFileSync(join(place.home, 'synced'), Buffer.alloc(4096), { flush: true })))
   }
   for (const [label, share] of [
     ['median', 0.5],
@@ -67,6 +71,7 @@ const gate: Suite = async (report) => {
     report({ name: `signature to the mail's arrival, ${label}`, unit: 'ms', ours: our, floor: bare, target })
   }
   report({ name: 'the same for the first mail after start-up', unit: 'ms', ours: ours[0] ?? NaN, floor: floor[0] })
+  report({ name: 'one synced write to this disk, median', unit: 'ms', ours: percentile(disk, 0.5) })
   smtp.close()
 }
 
