@@ -25,7 +25,7 @@ const departments = {
 
 test('an owner hires a role, changes its file and its permissions, and imports more', async (context) => {
   const office = await startOffice()
-  const { page, button, link, dialog, field, card, goTo, inspect } = await openScreens(context, office)
+  const { page, button, dialog, field, card, goTo, inspect } = await openScreens(context, office)
   for (const [screen, advice] of [
     ['Approvals', 'Nothing to sign'],
     ['Inbox', 'No letters yet'],
@@ -42,7 +42,8 @@ test('an owner hires a role, changes its file and its permissions, and imports m
   await inspect('add-role')
   await button('Add the role').click()
 
-  await link('Enter one in Settings').click()
+  await see(card('Support')).toBeVisible()
+  await goTo('Settings')
   await field('Your name').fill('Marta Lind')
   await field('Anthropic key').fill('sk-ant-of-this-test')
   await button('Save the key').click()

@@ -10,10 +10,11 @@ import { count } from '../ui/words.ts'
 
 export function TemplateDialog({ onClose }: { onClose: () => void }) {
   const template = useQuery(api.hiring.template.queryOptions()).data
-  const runtimes = useQuery(api.roles.runtimes.queryOptions()).data?.filter(({ usesModel }) => usesModel) ?? []
+  const runtimes = useQuery(api.models.runtimes.queryOptions()).data ?? []
   const open = template?.filter(({ present }) => !present) ?? []
   const [picked, setPicked] = useState<string[]>()
-  const [runtime, setRuntime] = useState('claude-api')
+  const [chosen, setRuntime] = useState<string>()
+  const runtime = chosen ?? runtimes.find(({ ready }) => ready)?.name ?? 'claude-api'
   const only = picked ?? open.map(({ id }) => id)
   const hire = useMutation({
     ...api.hiring.fromTemplate.mutationOptions(inForm),
@@ -50,9 +51,9 @@ export function TemplateDialog({ onClose }: { onClose: () => void }) {
       </div>
       {runtimes.length > 1 && (
         <ChoiceField label="They run on" value={runtime} onValue={setRuntime}>
-          {runtimes.map(({ name, title }) => (
+          {runtimes.map(({ name, title, ready }) => (
             <option key={name} value={name}>
-              {title}
+              {ready ? title : `${title} (not set up yet)`}
             </option>
           ))}
         </ChoiceField>

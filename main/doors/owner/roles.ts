@@ -12,9 +12,7 @@ export const roles = router({
   list: procedure.query(({ ctx }) => roleViews(ctx.office)),
   /** The whole personnel file. */
   get: procedure.input(byId).query(({ ctx, input }) => roleNamed(ctx.office, input.id)),
-  runtimes: procedure.query(({ ctx }) =>
-    ctx.office.runtimes.map(({ name, title, usesModel }) => ({ name, title, usesModel })),
-  ),
+  runtimes: procedure.query(({ ctx }) => ctx.office.runtimes.map(({ name, title }) => ({ name, title }))),
   /** With an id it replaces that role's file; without one it hires. Returns the role's id. */
   save: procedure
     .input(z.object({ id: id.optional(), file: personnelFileSchema }))

@@ -11,7 +11,7 @@ import { readExactly, realPathOf } from './open.ts'
 import { handedOver, pathsOf } from './paths.ts'
 import { change, knownFile, notice } from './record.ts'
 
-export { LARGEST_FILE, Missing, realPathOf } from './open.ts'
+export { Missing, realPathOf } from './open.ts'
 
 export type Use = 'read' | 'write'
 

@@ -158,6 +158,16 @@ test('a write that the owner signs waits until the job that holds the file is do
   expect(text('a')).toBe('signed')
 })
 
+test('what a signed command changes is credited to its job, though that has no run', async () => {
+  const { office, roles, begin, edits, unexplained } = await shop({ a: 'first' })
+  const ann = await begin('ann')
+  await ann.finish('shell', { command: 'echo second > a' })
+  await office.idle()
+  await office.sign()
+  await roles.next('ann')
+  expect([await edits(ann.job), await unexplained()]).toEqual([['changed projects/shop/a'], []])
+})
+
 test('a change that nobody accounts for is found, even with its size and date put back, until the owner owns it', async () => {
   const { office, at, put, text, work, unexplained } = await shop({ 'price.md': '€20', 'same.md': 'same' })
   await work('ann', () => put('made.md', 'by a run'))

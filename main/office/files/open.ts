@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync, realpathSync, writeFileSync, type Stats } f
 import { basename, dirname, join } from 'node:path'
 import { codeOf, Refusal } from '../refusal.ts'
 
-export const LARGEST_FILE = 50 << 20
+const LARGEST_FILE = 50 << 20
 
 /** A path that the role may use, but where nothing is. For a check that is evidence; any other refusal is not. */
 export class Missing extends Refusal {}

@@ -14,6 +14,7 @@ export function pathsOf({ office, role, job }: Actor): string[] {
   const onlyReads =
     job.kind === 'review' ||
     role.duty === 'overview' ||
+    role.duty === 'observer' ||
     levelOf({ permissions }, { ability: 'write', otherwise: 'free' }) === 'never'
   return job.project && !onlyReads ? namedPaths(office, job, office.folder.project(job.project)) : []
 }

@@ -125,7 +125,7 @@ export function notice(office: Office, real: string, author?: Author): string | 
     if (after === null) store.run('DELETE FROM files WHERE folder = ? AND name = ?', ...key)
     else {
       // A note is the word of whoever wrote it last. Any other file stays its first maker's.
-      const anew = !known || area.endsWith('/memory')
+      const anew = !known || (before !== after && area.endsWith('/memory'))
       const maker = by?.maker === undefined ? (anew ? by?.job && by.actor : known.maker) : by.maker
       store.run(
         'INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?)',

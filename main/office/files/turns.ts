@@ -71,7 +71,7 @@ export function nextInTurn(office: Office, oldest: Job): Job | undefined {
   if (hasTurn(office, oldest)) return oldest
   return office.store
     .all<Job>(
-      `SELECT * FROM jobs WHERE state = 'queued' AND role = ? AND seq > ?
+      `SELECT * FROM jobs WHERE state = 'queued' AND role = ? AND kind != 'subagent' AND seq > ?
        AND id NOT IN (SELECT job FROM runs WHERE endedAt IS NULL) ORDER BY seq LIMIT ${LOOK_AHEAD}`,
       oldest.role,
       oldest.seq,

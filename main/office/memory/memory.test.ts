@@ -27,8 +27,9 @@ test('a role remembers, the owner corrects, and the next run is told, with the s
   const { note } = await first.call('remember', { text: 'Prices include VAT.' })
   await first.call('remember', { text: 'Prices include VAT at 19%.', replaces: note })
   await first.report()
+  await office.idle()
   const [seen, ...others] = await notes('web')
-  expect([seen.text, others]).toEqual(['Prices include VAT at 19%.', []])
+  expect([seen.text, seen.byOwner, others]).toEqual(['Prices include VAT at 19%.', false, []])
 
   await office.api.memory.save.mutate({ role: 'web', seen, text: 'Prices are without VAT.' })
   await expect(office.api.memory.save.mutate({ role: 'web', seen, text: 'Stale' })).rejects.toThrow('has changed since')

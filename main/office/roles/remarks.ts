@@ -4,7 +4,7 @@ import { listSome } from '../wording.ts'
 import { findRole, type Role } from './roles.ts'
 
 /** What a personnel file gives its role beyond the defaults, for the owner to read before they agree to it. */
-export function grantsOf({ permissions, command, sandbox, duty, project, budget }: Role): string[] {
+export function grantsOf({ permissions, command, sandbox, duty, project, budget, spawns }: Role): string[] {
   const limits = Object.entries(budget).map(([name, value]) => `${name} ${value}`)
   const grants = [
     permissions.free.length > 0 && `May do without asking: ${permissions.free.join(', ')}`,
@@ -12,6 +12,8 @@ export function grantsOf({ permissions, command, sandbox, duty, project, budget 
     sandbox === 'none' && 'Runs with no sandbox',
     duty === 'overview' && 'Reads every project',
     duty === 'review' && 'Reviews what others propose',
+    duty === 'observer' && 'Reads what others did, in runs that start by themselves',
+    spawns && `May start up to ${spawns.most} roles of its own`,
     project && `Works in the project ${project}`,
     limits.length > 0 && `Has its own budget: ${limits.join(', ')}`,
   ]
