@@ -13,8 +13,9 @@ import { listen, shut } from './doors/http.ts'
 import { openOwnerDoor } from './doors/owner/door.ts'
 import { WebhookDoor } from './doors/webhook/door.ts'
 import { keysFor } from './office/connections/secrets.ts'
+import { resumeLinks, type LinkDoor } from './office/links/links.ts'
 import type { Office } from './office/office.ts'
-import { openOffice } from './office/open.ts'
+import { openOffice, type OpenOffice } from './office/open.ts'
 import type { PersonnelFile } from './office/roles/personnelFile.ts'
 import { readTemplate } from './office/roles/template.ts'
 import { bundle, screens, resource, seccompHelper } from './places.ts'
@@ -56,7 +57,8 @@ export async function serveOffice(
   await using parts = new AsyncDisposableStack()
 
   const agents = parts.adopt(createServer(), shut)
-  const opened = openOffice(path, {
+  let lines: Promise<LinkDoor> | undefined
+  const opened: OpenOffice = openOffice(path, {
     runtimes: [
       claudeApi(bundle('agent')),
       vendorRuntime(claudeCode, bundle('vendor')),
@@ -66,6 +68,7 @@ export async function serveOffice(
     ],
     connectors: [email, folder, git, http, mcp],
     arms: [],
+    linkDoor: () => (lines ??= import('./doors/link/lines.ts').then(({ openLines }) => openLines(opened.office))),
     sandbox: osSandbox(env, seccompHelper),
     containerSandbox: containerSandboxes(env, bundle('cli')),
     webhookAddress: () => webhooks.address(),
@@ -79,6 +82,7 @@ export async function serveOffice(
   })
   const { office } = parts.adopt(opened, () => opened.close())
   agents.on('request', agentDoor(office))
+  await resumeLinks(office)
 
   const sample = new Sample(office, resource('sample'))
   parts.defer(() => sample.close())

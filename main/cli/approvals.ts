@@ -78,7 +78,8 @@ export function addApprovalCommands(program: Command): void {
     .description('list the approvals in every state')
     .action(
       withOffice(async (api) => {
-        const all = await everyPage((page) => api.approvals.list.query(page))
+        const far = (await api.links.regions.query()).flatMap((region) => region.approvals)
+        const all = [...(await everyPage((page) => api.approvals.list.query(page))), ...far]
         return {
           json: all,
           text: table(

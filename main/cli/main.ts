@@ -9,6 +9,7 @@ import { action, fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
 import { addForecastCommand } from './forecast.ts'
 import { addJobCommands } from './jobs.ts'
+import { addLinkCommands } from './links.ts'
 import { addModelCommands } from './models.ts'
 import { addOfficeCommands } from './office.ts'
 import { addOverviewCommands } from './overview.ts'
@@ -36,6 +37,7 @@ addTriggerCommands(program)
 addTemplateCommands(program)
 addBreakerCommands(program)
 addConnectionCommands(program)
+addLinkCommands(program)
 addApprovalCommands(program)
 addOverviewCommands(program)
 addBudgetCommand(program)

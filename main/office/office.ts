@@ -4,6 +4,7 @@ import type { Connector } from './connections/connector.ts'
 import type { Secrets } from './connections/secrets.ts'
 import type { Folder } from './folder.ts'
 import type { PersonnelFile } from './roles/personnelFile.ts'
+import type { LinkDoor } from './links/links.ts'
 import type { Runs } from './runs/runs.ts'
 import type { Runtime } from './runs/runtime.ts'
 import type { Container } from './shell/container.ts'
@@ -16,6 +17,8 @@ export interface Parts {
   runtimes: Runtime[]
   connectors: Connector[]
   arms: Arm[]
+  /** Loads the link door at its first call. */
+  linkDoor: () => Promise<LinkDoor>
   sandbox: Sandbox
   containerSandbox: (container: Container) => Sandbox
   /** Where the outside reaches the webhook door, while that is open. */

@@ -12,6 +12,7 @@ import { Folder } from './folder.ts'
 import { watchDeadlines } from './jobs/deadlines.ts'
 import { SENDING, type Job } from './jobs/jobs.ts'
 import { refileNewest } from './letters/letterFiles.ts'
+import { linkInvite, linkSend } from './links/actions.ts'
 import { log } from './log/log.ts'
 import type { Office, Parts } from './office.ts'
 import { watchOverview } from './overview/clock.ts'
@@ -57,7 +58,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     store,
     secrets: new Secrets(store, parts.keys, modelSecretsIn(parts.env)),
     tools: toolsWith(parts.connectors, parts.arms),
-    actions: [toolCall, ...parts.connectors.flatMap((connector) => connector.actions)],
+    actions: [toolCall, linkSend, linkInvite, ...parts.connectors.flatMap((connector) => connector.actions)],
     closing: closing.signal,
     get runs() {
       return runs

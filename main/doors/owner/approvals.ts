@@ -8,9 +8,18 @@ import {
   signApproval,
 } from '../../office/approvals/decisions.ts'
 import { approvalsAsCsv } from '../../office/approvals/export.ts'
-import { approvalDetail, approvalView, listApprovals, openApprovals } from '../../office/approvals/views.ts'
+import {
+  approvalDetail,
+  approvalView,
+  listApprovals,
+  openApprovals,
+  type ApprovalDetail,
+  type ApprovalView,
+} from '../../office/approvals/views.ts'
 import { readCopy } from '../../office/files/copies.ts'
 import { prose } from '../../office/letters/letter.ts'
+import { isFar } from '../../office/links/links.ts'
+import { decideFar, regionsOf } from '../../office/links/regions.ts'
 import { byId, id, page, procedure, router } from './trpc.ts'
 
 /** How long signing waits for the outcome before it answers "sending". */
@@ -20,19 +29,37 @@ const sha256 = z.hash('sha256')
 
 export const approvals = router({
   /** Those that wait for the owner, a reviewer or a send. */
-  open: procedure.query(({ ctx }) => openApprovals(ctx.office)),
+  open: procedure.query(({ ctx: { office } }) => [
+    ...openApprovals(office),
+    ...regionsOf(office).flatMap((one) => one.approvals),
+  ]),
   list: procedure.input(page.prefault({})).query(({ ctx, input }) => listApprovals(ctx.office, input)),
-  get: procedure.input(byId).query(({ ctx, input }) => approvalDetail(ctx.office, input.id)),
+  get: procedure
+    .input(byId)
+    .query(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<ApprovalDetail>(ctx.office, { do: 'get', ...input })
+        : approvalDetail(ctx.office, input.id),
+    ),
   /** The frozen bytes of an attachment or page, in base64. */
   file: procedure
-    .input(z.object({ sha256 }))
-    .query(({ ctx, input }) => readCopy(ctx.office, input.sha256).toString('base64')),
+    .input(z.object({ sha256, id: id.default('') }))
+    .query(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<string>(ctx.office, { do: 'file', ...input })
+        : readCopy(ctx.office, input.sha256).toString('base64'),
+    ),
   /** Replaces fields of the action without signing it. Returns the new hash. */
   edit: procedure
     .input(z.object({ id, hash: sha256, changes: z.record(z.string(), z.unknown()) }))
-    .mutation(({ ctx, input }) => editApproval(ctx.office, input.id, input.hash, input.changes)),
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<string>(ctx.office, { do: 'edit', ...input })
+        : editApproval(ctx.office, input.id, input.hash, input.changes),
+    ),
   /** Signs what has this hash, and sends it at once. Also tries a failed one again. */
   sign: procedure.input(z.object({ id, hash: sha256 })).mutation(async ({ ctx: { office }, input }) => {
+    if (isFar(input.id)) return decideFar<ApprovalView>(office, { do: 'sign', ...input })
     await signApproval(office, input.id, input.hash)
     const ended = (): boolean => getApproval(office, input.id).state !== 'sending'
     await office.store.until(ended, AbortSignal.timeout(PATIENCE_MS)).catch(() => false)
@@ -40,17 +67,35 @@ export const approvals = router({
   }),
   return: procedure
     .input(z.object({ id, note: prose }))
-    .mutation(({ ctx, input }) => declineApproval(ctx.office, input.id, 'returned', input.note)),
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'return', ...input })
+        : declineApproval(ctx.office, input.id, 'returned', input.note),
+    ),
   /** Also gives up on a failed one. */
   reject: procedure
     .input(z.object({ id, note: prose.optional() }))
-    .mutation(({ ctx, input }) => declineApproval(ctx.office, input.id, 'rejected', input.note)),
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'reject', ...input })
+        : declineApproval(ctx.office, input.id, 'rejected', input.note),
+    ),
   /** Takes a send that only partly went out off the queue. */
-  acknowledge: procedure.input(byId).mutation(({ ctx, input }) => acknowledgeApproval(ctx.office, input.id)),
+  acknowledge: procedure
+    .input(byId)
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'acknowledge', ...input })
+        : acknowledgeApproval(ctx.office, input.id),
+    ),
   /** Every approval, as CSV. */
   export: procedure.query(({ ctx }) => approvalsAsCsv(ctx.office)),
   /** Says whether a send of unknown outcome arrived. */
   settle: procedure
     .input(z.object({ id, arrived: z.boolean() }))
-    .mutation(({ ctx, input }) => settleApproval(ctx.office, input.id, input.arrived)),
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'settle', ...input })
+        : settleApproval(ctx.office, input.id, input.arrived),
+    ),
 })

@@ -5,6 +5,8 @@ import { prose } from '../../office/letters/letter.ts'
 import { getLetter, markDone, post } from '../../office/letters/letters.ts'
 import { answerQuestion, openQuestions } from '../../office/letters/questions.ts'
 import { lettersOfChain, letterView, listLetters } from '../../office/letters/views.ts'
+import { isFar } from '../../office/links/links.ts'
+import { decideFar, regionsOf } from '../../office/links/regions.ts'
 import { roleNamed } from '../../office/roles/roles.ts'
 import { byId, id, page, procedure, router } from './trpc.ts'
 
@@ -35,10 +37,17 @@ export const letters = router({
 })
 
 export const questions = router({
-  list: procedure.query(({ ctx }) => openQuestions(ctx.office)),
+  list: procedure.query(({ ctx: { office } }) => [
+    ...openQuestions(office),
+    ...regionsOf(office).flatMap((one) => one.questions),
+  ]),
   answer: procedure
     .input(z.object({ id, answer: prose }))
-    .mutation(({ ctx, input }) => answerQuestion(ctx.office, input.id, input.answer)),
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'answer', ...input })
+        : answerQuestion(ctx.office, input.id, input.answer),
+    ),
 })
 
 export const drafts = router({

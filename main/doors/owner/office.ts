@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { catchUp } from '../../office/alarm.ts'
 import { heldJobs } from '../../office/breakers/held.ts'
 import { isIdle } from '../../office/jobs/jobs.ts'
+import { regionsOf } from '../../office/links/regions.ts'
 import { readLog, verifyLog } from '../../office/log/log.ts'
 import type { Office } from '../../office/office.ts'
 import { titleOf } from '../../office/roles/roles.ts'
@@ -33,6 +34,8 @@ async function* changesOf({ store }: Office, signal: AbortSignal | undefined): A
 export const office = router({
   status: procedure.query(({ ctx: { office, host } }) => {
     const count = (from: string): number => office.store.number(`SELECT count(*) FROM ${from}`)
+    const regions = regionsOf(office)
+    const farApprovals = regions.flatMap((region) => region.approvals).filter((one) => one.needsOwner).length
     return {
       ...settingsOf(office),
       folder: office.folder.root,
@@ -40,8 +43,9 @@ export const office = router({
       sampleSite: host.sampleSite(),
       roles: count('roles'),
       /** Those that wait for the owner. */
-      approvals: count(`approvals WHERE state = 'waiting'`) + count('approvals WHERE needsOwner = 1'),
-      questions: count(`waits WHERE kind = 'answer' AND open = 1`),
+      approvals: count(`approvals WHERE state = 'waiting'`) + count('approvals WHERE needsOwner = 1') + farApprovals,
+      questions:
+        count(`waits WHERE kind = 'answer' AND open = 1`) + regions.flatMap((region) => region.questions).length,
       /** Jobs that failed or were contradicted. */
       problems: count('jobs WHERE needsOwner = 1') + heldJobs(office).length,
       unreadLetters: count(`letters WHERE recipient = 'owner' AND state = 'inbox'`),

@@ -5,6 +5,7 @@ import { changes } from './files.ts'
 import { hiring } from './hiring.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
+import { links, parcels } from './links.ts'
 import { models, sites } from './models.ts'
 import { log, office, settings } from './office.ts'
 import { overview } from './overview.ts'
@@ -39,6 +40,8 @@ export const ownerRouter = router({
   questions,
   approvals,
   connections,
+  links,
+  parcels,
   overview,
   log,
 })

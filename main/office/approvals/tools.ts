@@ -3,7 +3,8 @@ import { connectorOf } from '../connections/connections.ts'
 import type { Connector } from '../connections/connector.ts'
 import { grantedConnections, refuseUngranted } from '../connections/grants.ts'
 import { letterKey, points, prose } from '../letters/letter.ts'
-import { levelOf } from '../permissions/permissions.ts'
+import { linkInvite } from '../links/actions.ts'
+import { levelOf, patternsAt } from '../permissions/permissions.ts'
 import { Refusal } from '../refusal.ts'
 import { now } from '../store/store.ts'
 import { defineTool, type Actor, type Tool } from '../tools/tool.ts'
@@ -23,6 +24,8 @@ function proposalOf(kinds: ActionKind[]): z.ZodType<{ action: Action; why: strin
 
 function kindsFor(actor: Actor): ActionKind[] {
   const granted = grantedConnections(actor).flatMap(({ kind }) => connectorOf(actor.office, kind).actions)
+  // Few roles have a use for it, so only those whose file names it are told of it.
+  if (patternsAt(actor.role, 'approval', linkInvite.kind).length > 0) granted.push(linkInvite)
   return actor.office.actions.filter(
     (kind) => granted.includes(kind) && levelOf(actor.role, { ability: kind.kind, otherwise: 'approval' }) !== 'never',
   )
@@ -34,7 +37,7 @@ export function proposeTool(connectors: Connector[]): Tool {
     name: 'propose',
     description:
       'The only way to send or publish anything. The owner signs it, the office sends it, and you are woken with the outcome.',
-    input: proposalOf(connectors.flatMap((connector) => connector.actions)),
+    input: proposalOf([...connectors.flatMap((connector) => connector.actions), linkInvite]),
     offeredTo: (job) => job.kind === 'work',
     shownTo(actor) {
       const kinds = kindsFor(actor)
@@ -50,7 +53,7 @@ export function proposeTool(connectors: Connector[]): Tool {
           `${call.role.title} may never propose this ${action.kind}: its personnel file says so. Tell the owner in your report.`,
         )
       }
-      refuseUngranted(call, action.connection ?? '', 'propose')
+      if (action.connection !== undefined) refuseUngranted(call, action.connection, 'propose')
       return requestApproval(call, action, why, terms)
     },
   })

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { getJob } from '../jobs/jobs.ts'
+import { linkBudgets } from '../links/budget.ts'
 import type { Office } from '../office.ts'
 import { findRole, roleNamed } from '../roles/roles.ts'
 import type { Run } from '../runs/run.ts'
@@ -101,6 +102,7 @@ export function budgetsOf(office: Office, run: Run): Budget[] {
       spent: sumOf(office, 'chains WHERE id = ?', chain),
     },
     ...dayBudgets(office, run.role),
+    ...linkBudgets(office, chain),
   ]
 }
 

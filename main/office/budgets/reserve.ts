@@ -1,6 +1,7 @@
 import { breakChain } from '../breakers/chains.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { settle, type Wait } from '../jobs/waits.ts'
+import { linkBudgets } from '../links/budget.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import type { Run } from '../runs/run.ts'
@@ -101,9 +102,12 @@ function nextMidnight(): string {
 /** Wakes the jobs that wait for a day's budget once the owner has raised it. */
 export function watchBudgets(office: Office): void {
   office.store.watch((tables) => {
-    if (!tables.has('settings') && !tables.has('roles')) return
+    if (!tables.has('settings') && !tables.has('roles') && !tables.has('links')) return
     for (const { job, subject } of office.store.all<Wait>(`SELECT * FROM waits WHERE kind = 'budget' AND open = 1`)) {
-      const stillSpent = dayBudgets(office, getJob(office, job).role).some((budget) => exhaustion(budget))
+      const { role, chain } = getJob(office, job)
+      const stillSpent = [...dayBudgets(office, role), ...linkBudgets(office, chain)].some((budget) =>
+        exhaustion(budget),
+      )
       if (!stillSpent) settle(office, 'budget', subject, { kind: 'retry' })
     }
   })

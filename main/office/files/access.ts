@@ -1,6 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { dirname, join, relative, resolve, sep } from 'node:path'
 import { isWithin, slashed } from '../folder.ts'
+import { isFar } from '../links/links.ts'
 import { levelOf } from '../permissions/permissions.ts'
 import { projectOf } from '../projects/projects.ts'
 import { Refusal } from '../refusal.ts'
@@ -22,8 +23,14 @@ export function isAddress(link: string): boolean {
   return /^https?:\/\//i.test(link)
 }
 
+/** Where the files of a far role's result are put. */
+export function farFolder({ folder }: Actor['office'], job: Actor['job']): string {
+  return join(folder.role(job.role, 'work'), job.id)
+}
+
 /** Where a relative path starts. */
 export function baseOf({ office, job }: Actor): string {
+  if (isFar(job.role)) return farFolder(office, job)
   return job.project ? office.folder.project(job.project) : office.folder.role(job.role, 'work')
 }
 

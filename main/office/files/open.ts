@@ -19,7 +19,7 @@ export function realPathOf(path: string): string {
 }
 
 /** Judges the file after opening it, because a folder on the way can be swapped for a link at any moment. */
-export function withFile<T>(name: string, real: string, flags: number, work: (fd: number, stats: Stats) => T): T {
+export function openExactly(name: string, real: string, flags: number): { fd: number; stats: Stats } {
   let fd: number
   try {
     // Without O_NONBLOCK, a named pipe would hang the office.
@@ -39,6 +39,16 @@ export function withFile<T>(name: string, real: string, flags: number, work: (fd
         : realpathSync.native(real) === real && lstatSync(real).ino === stats.ino
     if (!same) throw new Refusal(`${name} changed while it was being opened. Try again.`)
     if (!stats.isFile()) throw new Refusal(`${name} is ${stats.isDirectory() ? 'a folder' : 'not a plain file'}.`)
+    return { fd, stats }
+  } catch (error) {
+    closeSync(fd)
+    throw error
+  }
+}
+
+export function withFile<T>(name: string, real: string, flags: number, work: (fd: number, stats: Stats) => T): T {
+  const { fd, stats } = openExactly(name, real, flags)
+  try {
     return work(fd, stats)
   } finally {
     closeSync(fd)

@@ -42,7 +42,13 @@ export function endEvent(office: Office, job: Job): JobEvent {
   const about = { job: job.id, role: job.role }
   return job.state === 'failed' || job.state === 'stopped'
     ? { kind: 'ended', ...about, state: job.state, reason: job.reason ?? '' }
-    : { kind: 'report', ...about, summary: job.report?.summary ?? '', claims: claimResults(office, job) }
+    : {
+        kind: 'report',
+        ...about,
+        summary: job.report?.summary ?? '',
+        claims: claimResults(office, job),
+        files: job.report?.files,
+      }
 }
 
 /** Stops a job and all that stems from it, parents first so that no child's end wakes one. Returns how many it stopped. */

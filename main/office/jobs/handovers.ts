@@ -4,6 +4,8 @@ import { linkFor } from '../files/access.ts'
 import { admitPaths } from '../files/paths.ts'
 import { letterKey, points, prose, type Request } from '../letters/letter.ts'
 import { findTwin, identityOf, post } from '../letters/letters.ts'
+import { isFar, isOutsider } from '../links/links.ts'
+import { proposeOutward } from '../links/outside.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed, titleOf, type Role } from '../roles/roles.ts'
@@ -44,11 +46,22 @@ export const handover = defineTool({
   }),
   offeredTo: (job) => job.kind === 'work' && job.request.shape !== 'alone',
   subjects: ({ to }, { office }) => [roleNamed(office, to).id],
-  step: ({ to, goal }, { office }) => `Handed over to ${roleNamed(office, to).title}: ${headline(goal)}`,
+  step({ to, goal }, { office }) {
+    const { id, title } = roleNamed(office, to)
+    return `${isOutsider(office, id) ? 'Asked to hand' : 'Handed'} over to ${title}: ${headline(goal)}`
+  },
   run({ to, wait, pass, key, ...asked }, call) {
     const { office, job } = call
     const role = roleNamed(office, to)
     const request = { ...asked, context: asked.context?.map((link) => linkFor(call, link)), ...inherited(job) }
+    const outside = isOutsider(office, role.id)
+    if (pass && isFar(role.id) && (outside || isFar(job.sender)))
+      throw new Refusal(`This job cannot be passed to ${role.id}. Hand over a part of it instead.`)
+    if (outside) {
+      const { goal: text, format, limits, openPoints, risks, context } = request
+      const letter = { to: role.id, text, format, limits, openPoints, risks, context, wait }
+      return proposeOutward(call, { ...letter, letter: 'handover' }, key)
+    }
     if (pass) {
       admitChild(office, job, role)
       passJob(office, job.id, role, job.role, request)

@@ -95,6 +95,8 @@ export function isIdle({ store }: Office): boolean {
     `SELECT EXISTS (SELECT 1 FROM jobs WHERE state IN ('queued', 'working', 'checking'))
          OR EXISTS (SELECT 1 FROM runs WHERE endedAt IS NULL)
          OR ${SENDING}
-         OR EXISTS (SELECT 1 FROM waits WHERE kind = 'retry' AND open = 1)`,
+         OR EXISTS (SELECT 1 FROM waits WHERE kind = 'retry' AND open = 1)
+         OR EXISTS (SELECT 1 FROM farJobs WHERE standing != 'over' AND standing = 'working')
+         OR EXISTS (SELECT 1 FROM links CROSS JOIN outbox ON link = links.id WHERE line != 'offline')`,
   )
 }

@@ -13,6 +13,7 @@ export type WaitKind =
   | 'run'
   | 'batch'
   | 'webhook'
+  | 'far'
 
 export interface Wait {
   job: string
@@ -23,7 +24,7 @@ export interface Wait {
 }
 
 export type JobEvent =
-  | { kind: 'report'; job: string; role: string; summary: string; claims: ClaimResult[] }
+  | { kind: 'report'; job: string; role: string; summary: string; claims: ClaimResult[]; files?: string[] }
   | { kind: 'ended'; job: string; role: string; state: 'failed' | 'stopped'; reason: string }
   | { kind: 'action'; approval: string; state: ApprovalState; note?: string; action?: object; result?: unknown }
   | { kind: 'review'; by: string; problems: string[] }

@@ -71,6 +71,7 @@ export function openChains(office: Office): ChainView[] {
 function waitWords(office: Office, { kind, subject }: Wait): string {
   if (kind === 'job') return `${titleOf(office, getJob(office, subject).role)}'s report`
   if (kind === 'webhook') return 'a call to its webhook'
+  if (kind === 'far') return 'another office'
   if (kind === 'answer') return 'your answer'
   if (kind === 'approval')
     return office.store.number(`SELECT state = 'in-review' FROM approvals WHERE id = ?`, subject)

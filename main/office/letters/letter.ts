@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import type { FrozenFile } from '../approvals/action.ts'
 import { checkSchema, type Check } from '../overview/checks/checks.ts'
 
 export const prose = z.string().trim().min(1).max(50_000)
@@ -50,13 +51,17 @@ export interface Report {
   summary: string
   /** The jobs whose evidence an answer of the overview links to. */
   cites?: string[]
+  /** Paths that go, or came, with it as a parcel. */
+  files?: string[]
+  /** For another owner's office: the copies that the owner signed. */
+  copies?: FrozenFile[]
   claims: { text?: string | undefined; check?: Check | undefined }[]
 }
 
 export type LetterContent =
   | { kind: 'brief' | 'handover'; body: Request }
   | { kind: 'report'; body: Report }
-  | { kind: 'message' | 'feedback'; body: { text: string } }
+  | { kind: 'message' | 'feedback'; body: { text: string; files?: string[] } }
   | { kind: 'question'; body: { question: string; options?: string[] | undefined; answer?: string } }
 
 export type Letter = LetterContent & {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { isFar } from '../links/links.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
 import { textOf, type Letter } from './letter.ts'
@@ -35,7 +36,7 @@ export function refileNewest(office: Office): void {
 }
 
 function isRole(id: string): boolean {
-  return id !== 'owner' && id !== 'office'
+  return id !== 'owner' && id !== 'office' && !isFar(id)
 }
 
 function asMarkdown(letter: Letter): string {

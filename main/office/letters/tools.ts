@@ -1,6 +1,9 @@
 import { z } from 'zod'
+import { linkFor } from '../files/access.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { hasUnseenEvents, openWait, openWaits } from '../jobs/waits.ts'
+import { isFar, isOutsider, linkTo } from '../links/links.ts'
+import { proposeOutward } from '../links/outside.ts'
 import { checkSchema } from '../overview/checks/checks.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
@@ -8,35 +11,44 @@ import { newId } from '../store/store.ts'
 import { memberNamed, teamOf } from '../subagents/tasks.ts'
 import { defineTool, END_THE_RUN, type Tool } from '../tools/tool.ts'
 import { headline } from '../wording.ts'
-import { prose } from './letter.ts'
+import { points, prose } from './letter.ts'
 import { identityOf, post } from './letters.ts'
+
+const nearReport = z.strictObject({
+  summary: prose,
+  claims: z
+    .array(
+      z
+        .strictObject({ text: z.string().trim().max(2000).optional(), check: checkSchema.optional() })
+        .refine((claim) => claim.text || claim.check, 'a claim needs a text or a check'),
+    )
+    .max(200)
+    .optional(),
+})
+
+const farReport = nearReport.extend({ files: points.optional().describe("Paths to send to the job's sender") })
 
 export const report = defineTool({
   name: 'report',
   description:
     'Finish the job. Give each fact as a claim with a check, which the office runs itself. A claim is verified only if ' +
     'its text names what its check covers (address, file, quoted wording, recipient, count) and nothing else.',
-  input: z.strictObject({
-    summary: prose,
-    claims: z
-      .array(
-        z
-          .strictObject({ text: z.string().trim().max(2000).optional(), check: checkSchema.optional() })
-          .refine((claim) => claim.text || claim.check, 'a claim needs a text or a check'),
-      )
-      .max(200)
-      .optional(),
-  }),
+  input: farReport,
+  shownTo: ({ job }) => (isFar(job.sender) ? farReport : nearReport),
   offeredTo: (job) => job.kind === 'work' || job.kind === 'subagent' || job.kind === 'observation',
   step: ({ summary }) => `Reported: ${headline(summary)}`,
-  run({ summary, claims = [] }, { office, job, run }) {
+  run({ summary, claims = [], files: named }, call) {
+    const { office, job, run } = call
     if (openWaits(office, job.id).length > 0 || hasUnseenEvents(office, job.id, run?.lastEvent ?? 0)) {
       throw new Refusal(
         `You cannot report yet: this job is waiting for an outcome that you have not seen. ${END_THE_RUN}`,
       )
     }
+    const files = named?.map((path) => linkFor(call, path))
+    if (isOutsider(office, job.sender) && (files?.length || !linkTo(office, job.sender).offer.unsignedReports))
+      return proposeOutward(call, { to: job.sender, letter: 'report', text: summary, claims, context: files })
     office.store.transaction(() => {
-      const body = office.secrets.redact({ summary, claims })
+      const body = office.secrets.redact({ summary, claims, files })
       // A subagent's result goes to its parent alone, and an observer's to nobody: neither fills the owner's inbox.
       const letter =
         job.kind === 'work'
@@ -54,15 +66,18 @@ function noteTool(kind: 'message' | 'feedback', description: string): Tool {
     description,
     input: z.strictObject({ to: z.string().trim().min(1).max(200), text: prose, job: z.string().max(200).optional() }),
     step: ({ to, text }) => `Wrote to ${to}: ${headline(text)}`,
-    run({ to, text, job: concerned }, { office, job }) {
+    run({ to, text, job: concerned }, call) {
+      const { office, job } = call
       const team = teamOf(job)
       const member = team ? memberNamed(office, team, to) : undefined
-      const recipient = member?.role ?? (to.toLowerCase() === 'owner' ? 'owner' : roleNamed(office, to).id)
+      const farSender = isFar(to) && to === job.sender ? to : undefined
+      const recipient = member?.role ?? farSender ?? (to.toLowerCase() === 'owner' ? 'owner' : roleNamed(office, to).id)
       // Feedback is on a result, so it is worth reading after the job has ended too.
       const about =
         kind === 'message' && recipient !== 'owner'
           ? (member ?? (concerned ? getJob(office, concerned) : undefined))?.id
           : undefined
+      if (isOutsider(office, recipient)) return proposeOutward(call, { to: recipient, letter: kind, text, job: about })
       const identity = identityOf(job, kind, [recipient, text, about])
       const { id, state } = post(office, {
         kind,

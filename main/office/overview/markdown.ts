@@ -4,7 +4,7 @@ import type { Today } from './today.ts'
 const MOST_VERIFIED = 10
 
 /** The report's sections, each a list of lines. Many verified jobs become one line. */
-export function sectionsOf({ decide, stuck, done, findings, moreDone }: Today): [string, string[]][] {
+export function sectionsOf({ decide, stuck, done, findings, moreDone, regions }: Today): [string, string[]][] {
   const verified = done.filter((item) => item.kind === 'verified')
   const folded = verified.slice(MOST_VERIFIED)
   const texts = (items: { text: string }[]): string[] => items.map((item) => item.text)
@@ -20,6 +20,10 @@ export function sectionsOf({ decide, stuck, done, findings, moreDone }: Today): 
       ],
     ],
     ['Also noticed', texts(findings)],
+    ...regions.map((one): [string, string[]] => [
+      `${one.name} reports`,
+      texts([...one.stuck, ...one.done, ...one.findings]),
+    ]),
   ]
   return sections.filter(([, lines]) => lines.length > 0)
 }

@@ -13,6 +13,7 @@ const BY_THE_ROLE =
 
 export function witnessesOf(actionKind: string): Witness[] {
   if (actionKind === 'tool.call') return []
+  if (actionKind.startsWith('link.')) return ['receipt']
   if (actionKind.startsWith('email.')) return ['receipt', 'mailed']
   if (actionKind === 'git.push') return ['receipt', 'pushed', 'published']
   return actionKind === 'http.request' || actionKind === 'mcp.call' ? ['receipt'] : ['receipt', 'published']

@@ -3,6 +3,7 @@ import { heldJobs, type Held } from '../breakers/held.ts'
 import type { Job } from '../jobs/jobs.ts'
 import { jobView, type JobView } from '../jobs/views.ts'
 import { openQuestions, type Question } from '../letters/questions.ts'
+import { regionsOf, type Region } from '../links/regions.ts'
 import type { Office } from '../office.ts'
 import { inMs, now } from '../store/store.ts'
 import { plural } from '../wording.ts'
@@ -36,6 +37,8 @@ export interface Today {
   /** How many older ones did not fit. */
   moreDone: number
   findings: Finding[]
+  /** What the regions whose desk this is say of their own work. */
+  regions: Region[]
   /** The claims of the contradicted and the done jobs. */
   tally: Record<Verdict, number>
   /** The role with a model, if the office has one. */
@@ -71,6 +74,7 @@ function briefView(office: Office, job: Job): JobView {
 export function today(office: Office, since = periodStart(office)): Today {
   const { lookedAt = '' } = habitsOf(office)
   const role = overviewRole(office)
+  const regions = regionsOf(office)
   const problems = jobsNeedingOwner(office).map((job) => briefView(office, job))
   const breakerOf = (job: JobView): string | undefined =>
     office.store.get<{ tripped: string }>('SELECT tripped FROM chains WHERE id = ?', job.id)?.tripped
@@ -96,13 +100,13 @@ export function today(office: Office, since = periodStart(office)): Today {
           const text = `${detail.roleTitle} reports: ${detail.summary} ${detail.review?.byTitle} still objects: ${detail.review?.problems.join(' ')}`
           return { kind: 'disputed', job: detail.id, text, detail }
         }),
-      ...openApprovals(office)
+      ...[...openApprovals(office), ...regions.flatMap((region) => region.approvals)]
         .filter((approval) => approval.needsOwner)
         .map((approval): Decision => {
           const text = `${approval.roleTitle}: “${approval.title}” ${standingOf(approval)}`
           return { kind: 'approval', job: approval.job, text, approval }
         }),
-      ...openQuestions(office).map((question): Decision => {
+      ...[...openQuestions(office), ...regions.flatMap((region) => region.questions)].map((question): Decision => {
         return {
           kind: 'question',
           job: question.job,
@@ -129,6 +133,7 @@ export function today(office: Office, since = periodStart(office)): Today {
     })),
     moreDone: office.store.number(`SELECT count(*) ${DONE}`, since) - done.length,
     findings: houseFindings(office, since),
+    regions,
     tally: tally([...contradicted, ...done].flatMap((job) => job.claims)),
     role: role ? { id: role.id, title: role.title, remarks: remarksSince(office, role, since) } : null,
   }

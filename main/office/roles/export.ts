@@ -1,4 +1,5 @@
 import { writeFrontMatter } from '../letters/frontMatter.ts'
+import { isFar } from '../links/links.ts'
 import type { Office } from '../office.ts'
 import { isListed, levelOf } from '../permissions/permissions.ts'
 import { filesOfSkill, skillIds } from '../skills/skills.ts'
@@ -42,7 +43,9 @@ function asAgentFile(role: Role): string {
 
 /** The roles named, or all, with their skills, laid out as a `.claude` folder is. */
 export function exportRoles(office: Office, names?: string[]): { path: string; base64: string }[] {
-  const roles = names?.length ? names.map((name) => roleNamed(office, name)) : listRoles(office)
+  const roles = names?.length
+    ? names.map((name) => roleNamed(office, name))
+    : listRoles(office).filter(({ id }) => !isFar(id))
   const skills = skillIds(office).filter((id) => !names?.length || roles.some((role) => role.skills?.includes(id)))
   return [
     ...roles.map((role) => [`agents/${role.id}.md`, Buffer.from(asAgentFile(office.secrets.redact(role)))] as const),

@@ -52,7 +52,7 @@ export function permissionTable(office: Office, role: Role): PermissionRow[] {
   ])
   const rows = [...rules].map((rule): PermissionRow => {
     const [, ability = rule, pattern] = RULE.exec(rule) ?? []
-    const leavesOffice = actions.includes(ability)
+    const leavesOffice = actions.includes(ability) || ability.startsWith('link.')
     const otherwise = levels.find((one) => role.permissions[one].includes(rule)) ?? defaults[rule] ?? 'approval'
     const level = levelOf(role, { ability, subjects: pattern ? [pattern] : [], otherwise })
     // With `propose` forbidden, no action can be asked for.

@@ -1,7 +1,9 @@
 import { distance } from 'fastest-levenshtein'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { rolePlaces } from '../folder.ts'
+import { isFar } from '../links/links.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { ensureProject } from '../projects/projects.ts'
@@ -64,7 +66,10 @@ export function saveRole(office: Office, given: PersonnelFile, id = slug(given.n
   const file = given.reportsTo === 'owner' ? { ...given, reportsTo: undefined } : given
   if (Object.hasOwn(others, id)) throw new Refusal(`A role cannot be called "${id}". Choose another name.`)
   if (file.reviewer === id) throw new Refusal(`${file.name} cannot be its own reviewer. Name another role.`)
-  runtimeOf(office, file).validate?.(file)
+  const far = isFar(id) ? findRole(office, id) : undefined
+  if (far && !isDeepStrictEqual({ ...toRole({ id, file }), reportsTo: '' }, { ...far, reportsTo: '' }))
+    throw new Refusal(`${far.title} works on another machine. Its personnel file can be changed only there.`)
+  if (!far) runtimeOf(office, file).validate?.(file)
   const line = [id]
   for (let lead = file.reportsTo; lead; lead = findRole(office, lead)?.reportsTo) {
     line.push(lead)
@@ -95,6 +100,8 @@ export function amendRole(office: Office, name: string, changes: Partial<Personn
 /** Its folder, letters and jobs stay on record. Those who reported to it now report to its lead. */
 export function removeRole(office: Office, id: string, actor = 'owner'): void {
   const role = roleNamed(office, id)
+  if (isFar(role.id))
+    throw new Refusal(`${role.title} works on another machine. Stop offering it there, or revoke the link.`)
   const open = `SELECT count(*) FROM jobs WHERE role = ? AND state IN ('queued', 'working', 'waiting', 'checking')`
   if (office.store.number(open, role.id) > 0) throw new Refusal(`${role.title} still has open jobs. Stop them first.`)
   office.store.transaction(() => {

@@ -1,4 +1,5 @@
 import { jobTitle, type Job } from '../jobs/jobs.ts'
+import { isFar, linkTo } from '../links/links.ts'
 import type { Office } from '../office.ts'
 import { listRoles, type Role } from './roles.ts'
 
@@ -9,6 +10,8 @@ export interface RoleView extends Pick<
   /** Null for a role that reports to the owner, or to one that the office does not have. */
   reportsTo: string | null
   runtimeTitle: string
+  /** For a far role. */
+  machine?: { name: string; online: boolean }
   status: 'working' | 'waiting-for-owner' | 'queued' | 'waiting' | 'idle'
   /** The job behind the status. */
   job: { id: string; title: string } | null
@@ -18,7 +21,9 @@ function standingOf({ store }: Office, role: string): Pick<RoleView, 'status' | 
   const first = (where: string): Job | undefined =>
     store.get<Job>(`SELECT * FROM jobs WHERE role = ? AND ${where} LIMIT 1`, role)
   const conditions = {
-    working: `state IN ('working', 'checking')`,
+    working: isFar(role)
+      ? `state IN ('waiting', 'checking') AND EXISTS (SELECT 1 FROM farJobs WHERE job = jobs.id AND standing = 'working')`
+      : `state IN ('working', 'checking')`,
     'waiting-for-owner': `state = 'waiting' AND (
       EXISTS (SELECT 1 FROM approvals WHERE job = jobs.id AND +approvals.state = 'waiting')
       OR EXISTS (SELECT 1 FROM waits WHERE job = jobs.id AND +waits.kind = 'answer' AND open = 1))`,
@@ -30,6 +35,12 @@ function standingOf({ store }: Office, role: string): Pick<RoleView, 'status' | 
     if (job) return { status: status as keyof typeof conditions, job: { id: job.id, title: jobTitle(job) } }
   }
   return { status: 'idle', job: null }
+}
+
+function machineOf(office: Office, role: string): Partial<RoleView> {
+  if (!isFar(role)) return {}
+  const { id: name, line } = linkTo(office, role)
+  return { runtimeTitle: `On ${name}`, machine: { name, online: line !== 'offline' } }
 }
 
 export function roleViews(office: Office): RoleView[] {
@@ -47,5 +58,6 @@ export function roleViews(office: Office): RoleView[] {
     project,
     model,
     ...standingOf(office, id),
+    ...machineOf(office, id),
   }))
 }

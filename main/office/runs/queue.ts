@@ -23,10 +23,11 @@ export function* startable(office: Office, working: () => Working[]): Generator<
     if (!isRunning(job.id) && getJob(office, job.id).state === 'queued') yield job
   }
 
-  // Only the oldest queued job of each role, so that this does not grow with the queue.
+  // Only the oldest queued job of each role, so that this does not grow with the queue. A far role's job has no run here.
   const heads = office.store.all<{ id: string; role: string; parallel: number | null }>(
     `SELECT jobs.id, role, file ->> 'parallel' AS parallel FROM roles CROSS JOIN jobs ON jobs.seq = (
-       SELECT min(seq) FROM jobs WHERE state = 'queued' AND role = roles.id AND kind != 'subagent') ORDER BY jobs.seq`,
+       SELECT min(seq) FROM jobs WHERE state = 'queued' AND role = roles.id AND kind != 'subagent')
+     WHERE roles.id NOT LIKE '%@%' ORDER BY jobs.seq`,
   )
   for (const { id, role, parallel } of heads) {
     const others = ofRoles()

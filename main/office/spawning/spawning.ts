@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
 import { alarm } from '../alarm.ts'
 import { stopFrom } from '../jobs/ending.ts'
+import { findLink, isFar, partsOf } from '../links/links.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import type { PersonnelFile } from '../roles/personnelFile.ts'
@@ -12,7 +13,7 @@ import { heldTo } from './rights.ts'
 
 /** What a role can be spawned from: the office's standing roles, and the ready-made ones. None with a duty. */
 export function spawnTemplates(office: Office): Map<string, PersonnelFile> {
-  const standing = listRoles(office).filter(({ id }) => !spawnedAs(office, id))
+  const standing = listRoles(office).filter(({ id }) => !spawnedAs(office, id) && !isFar(id))
   const all = new Map<string, PersonnelFile>([
     ...office.roleTemplates().map((file) => [file.name, file] as const),
     ...standing.map((role) => [role.id, role] as const),
@@ -33,7 +34,7 @@ function freeName(office: Office, template: string): { name: string; number: num
   }
 }
 
-interface Order {
+export interface Order {
   template: string
   project: string | undefined
   until: string
@@ -41,8 +42,12 @@ interface Order {
   identity: string
 }
 
-export function spawnHere(office: Office, parent: Role, { template, project, until, identity }: Order): Spawned {
-  const from = spawnTemplates(office).get(template)
+export function spawnHere(
+  office: Office,
+  parent: Role,
+  { template, project, until, identity }: Order,
+  from = spawnTemplates(office).get(template),
+): Spawned {
   if (!from) throw new Refusal(`There is no template "${template}".`)
   const { name, number } = freeName(office, template)
   const { title = from.name, delivers, description, department, instructions, skills, permissions } = from
@@ -70,14 +75,21 @@ export function retire(office: Office, id: string, why: string): void {
     const open = office.store.all<{ id: string }>('SELECT id FROM jobs WHERE role = ? AND endedAt IS NULL', id)
     for (const job of open) stopFrom(office, job.id, why, 'office')
     office.store.update('spawned', id, { endedAt: now() })
-    if (findRole(office, id)) removeRole(office, id, 'office')
+    if (findRole(office, id) && !isFar(id)) removeRole(office, id, 'office')
   })
 }
 
 function attend(office: Office, { id, parent: parentId, until }: Spawned): void {
   const [role, parent] = [findRole(office, id), findRole(office, parentId)]
   if (!role || until <= now()) return retire(office, id, `${titleOf(office, id)} was spawned for a time, which is up.`)
+  // Across a link, the parent's office keeps the two in step.
+  if (isFar(parentId)) {
+    if (!findLink(office, partsOf(parentId).machine)?.offer.spawn)
+      retire(office, id, 'Its link no longer allows spawning.')
+    return
+  }
   if (!parent?.spawns) return retire(office, id, `${titleOf(office, parentId)} may no longer spawn roles.`)
+  if (isFar(id)) return
   const { id: _, ...file } = role
   const held = heldTo(parent, file)
   // Through JSON, as the store keeps it, where a field that is undefined is absent.
@@ -99,6 +111,6 @@ export function watchSpawned(office: Office): void {
     aimAt(next ? Date.parse(next.until) : Infinity)
   }
   const aimAt = alarm(office, look)
-  office.store.watch((tables) => (tables.has('roles') || tables.has('spawned')) && look())
+  office.store.watch((tables) => ['roles', 'spawned', 'links'].some((table) => tables.has(table)) && look())
   look()
 }

@@ -55,7 +55,7 @@ export const spawn = defineTool({
     const { template, project, region, hours = spawns.hours } = asked
     refuseUnless(templatesFor(office, role), template, 'template')
     if (project && project !== job.project) refuseUnless(spawns.projects, project, 'project')
-    if (region) refuseUnless([], region, 'region')
+    if (region) refuseUnless(spawns.regions, region, 'region')
     if (hours > spawns.hours)
       throw new Refusal(`A role that ${role.title} spawns may stay ${plural(spawns.hours, 'hour')} at most.`)
     const living = livingSpawned(office, role.id).map(({ id }) => id)
@@ -64,7 +64,12 @@ export const spawn = defineTool({
         `${role.title} may have ${plural(spawns.most, 'spawned role')} at a time. Hand the work to ${living.join(' or ')}.`,
       )
     }
+    const until = inMs(hours * 3_600_000)
+    if (region) {
+      const order = { template, project, until, identity }
+      return import('../links/spawning.ts').then((far) => far.spawnInRegion(office, role, region, order)).then(answer)
+    }
     const where = project ? projectNamed(office, project) : (job.project ?? undefined)
-    return answer(spawnHere(office, role, { template, project: where, until: inMs(hours * 3_600_000), identity }))
+    return answer(spawnHere(office, role, { template, project: where, until, identity }))
   },
 })

@@ -100,6 +100,7 @@ export const migrations: readonly string[] = [
     state TEXT NOT NULL DEFAULT 'inbox', at TEXT NOT NULL
   );
   CREATE INDEX letters_inbox ON letters (recipient, seq) WHERE state = 'inbox';
+  CREATE INDEX letters_far ON letters (seq) WHERE state = 'inbox' AND recipient LIKE '%@%';
   CREATE INDEX letters_about ON letters (about) WHERE about IS NOT NULL;
   CREATE INDEX letters_kind ON letters (kind, seq);
   CREATE INDEX letters_job ON letters (job);
@@ -188,6 +189,44 @@ export const migrations: readonly string[] = [
   CREATE INDEX claims_report ON claims (report);
   CREATE INDEX claims_role ON claims (role, verdict);
   CREATE INDEX claims_retry ON claims (retryAt) WHERE retryAt IS NOT NULL;
+
+  CREATE TABLE invitations (
+    id TEXT PRIMARY KEY, secretHash TEXT NOT NULL UNIQUE, name TEXT, sameOwner INTEGER NOT NULL, offer JSON TEXT NOT NULL,
+    listen JSON TEXT NOT NULL, address JSON TEXT NOT NULL, expiresAt TEXT NOT NULL, state TEXT NOT NULL
+  );
+
+  CREATE TABLE links (
+    id TEXT PRIMARY KEY, tokenHash TEXT NOT NULL UNIQUE, fingerprint TEXT NOT NULL, sameOwner INTEGER NOT NULL,
+    offer JSON TEXT NOT NULL, told JSON TEXT NOT NULL, lends JSON TEXT,
+    accepted INTEGER NOT NULL, listen JSON TEXT, address JSON TEXT, deadlineHours REAL NOT NULL DEFAULT 72,
+    desk INTEGER NOT NULL DEFAULT 0, line TEXT NOT NULL DEFAULT 'offline', trouble TEXT, since TEXT NOT NULL, endedAt TEXT
+  );
+
+  CREATE TABLE regions (id TEXT PRIMARY KEY REFERENCES links (id), view JSON TEXT NOT NULL);
+
+  CREATE TABLE outbox (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, link TEXT NOT NULL, lane TEXT NOT NULL,
+    kind TEXT NOT NULL, deadline TEXT NOT NULL, letter TEXT, packing JSON TEXT, body JSON TEXT NOT NULL
+  );
+  CREATE INDEX outbox_link ON outbox (link, seq);
+  CREATE INDEX outbox_parcels ON outbox (link, lane, seq) WHERE kind = 'parcel';
+  CREATE INDEX outbox_deadline ON outbox (deadline);
+
+  CREATE TABLE inbox (
+    seq INTEGER PRIMARY KEY, link TEXT NOT NULL, key TEXT NOT NULL, lane TEXT NOT NULL, deadline TEXT NOT NULL,
+    at TEXT NOT NULL, refused TEXT, bytes INTEGER, what TEXT, input JSON TEXT, UNIQUE (link, key)
+  );
+  CREATE INDEX inbox_at ON inbox (link, at);
+  CREATE INDEX inbox_deadline ON inbox (deadline);
+  CREATE INDEX inbox_queued ON inbox (seq) WHERE input IS NOT NULL;
+
+  CREATE TABLE farJobs (
+    seq INTEGER PRIMARY KEY, link TEXT NOT NULL, lane TEXT NOT NULL, job TEXT NOT NULL REFERENCES jobs (id),
+    way TEXT NOT NULL, party TEXT NOT NULL, share JSON TEXT NOT NULL, wanted JSON TEXT NOT NULL, standing TEXT NOT NULL,
+    UNIQUE (link, lane)
+  );
+  CREATE INDEX farJobs_job ON farJobs (job);
+  CREATE INDEX farJobs_open ON farJobs (way, seq) WHERE standing != 'over';
 
   CREATE TABLE dailyReports (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, headline TEXT NOT NULL, markdown TEXT NOT NULL);
 

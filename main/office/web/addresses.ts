@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { isAddress } from '../files/access.ts'
 import { getJob } from '../jobs/jobs.ts'
+import { findLink, isFar, partsOf } from '../links/links.ts'
 import { isNamed, levelOf, matches, patternsAt, stricter, type Level } from '../permissions/permissions.ts'
 import { Refusal } from '../refusal.ts'
 import type { Actor } from '../tools/tool.ts'
@@ -40,13 +41,17 @@ export function sourcesOf({ office, job }: Actor): string[] {
  */
 export function addressLevel({ office, role, job }: Actor, url: URL): Level {
   const subjects = siteSubjects(url)
-  const { goal, format = '', context = [], sources = [], checks = [] } = getJob(office, job.chain).request
+  const { request, sender } = getJob(office, job.chain)
+  const { goal, format = '', context = [], sources = [], checks = [] } = request
   // A check may name a thousand addresses, so the brief is searched only where it can matter.
   const listed = levelOf({ permissions: role.permissions }, { ability: 'fetch', subjects, otherwise: 'approval' })
   if (listed !== 'approval' && sources.length === 0) return listed
+  // A chain may begin with what a role of another office wrote.
+  const ownersOwn =
+    !isFar(sender) || (partsOf(sender).role === 'owner' && findLink(office, partsOf(sender).machine)?.sameOwner)
   const inSources = sourcesOf({ office, role, job }).some((site) => subjects.includes(site))
   const known =
-    addressesIn([goal, format, ...context, JSON.stringify(checks)]).some(
+    addressesIn(ownersOwn ? [goal, format, ...context, JSON.stringify(checks)] : []).some(
       (owners) => owners.href.split('#')[0] === url.href,
     ) || office.store.number('SELECT count(*) FROM fetched WHERE chain = ? AND url = ?', job.chain, url.href) > 0
   const level = levelOf(

@@ -1,0 +1,165 @@
+import type { Command } from 'commander'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import type { Offer } from '../office/links/links.ts'
+import { parseNumber, table, withOffice } from './command.ts'
+
+interface OfferOptions {
+  offer?: string[]
+  lend?: string[]
+  dayUsd?: number
+  allowSpawn?: boolean
+  unsignedReports?: boolean
+}
+
+function offering(command: Command): Command {
+  return command
+    .option('--offer <roles...>', 'the roles that the other office may give work to')
+    .option('--lend <arms...>', 'the arms that it may use, such as forecast')
+    .option('--day-usd <dollars>', 'what its work may spend here in a day (default: 5)', parseNumber)
+    .option('--allow-spawn', 'between your own offices: let its roles spawn roles here')
+    .option('--unsigned-reports', 'for another owner: let reports with no files go back without your signature')
+}
+
+function offerFrom({ offer, lend, dayUsd, allowSpawn, unsignedReports }: OfferOptions): Partial<Offer> {
+  const listed = (names?: string[]): string[] | undefined => names?.filter((name) => name !== 'none')
+  const all = { roles: listed(offer), arms: listed(lend), dayUsd, spawn: allowSpawn, unsignedReports }
+  return Object.fromEntries(Object.entries(all).filter(([, value]) => value !== undefined))
+}
+
+const lineWords = { both: 'online', polled: 'online, fetches its letters', offline: 'offline' }
+
+export function addLinkCommands(program: Command): void {
+  const link = program.command('link').description('work with offices on other machines')
+
+  interface InviteOptions extends OfferOptions {
+    sameOwner?: boolean
+    listen?: string
+    address?: string
+    as?: string
+    hours?: number
+  }
+  offering(link.command('invite <file>').description('write an invitation, to carry to another office'))
+    .option('--same-owner', 'the other office is yours too, so work passes without a signature')
+    .option('--listen <host>', 'an address of this machine, with :PORT if it matters (default: 127.0.0.1)')
+    .option('--address <host>', 'what the other office dials, if a router or a container stands in between')
+    .option('--as <name>', 'what to call the other office here')
+    .option('--hours <count>', 'how long the invitation holds (default: 24)', parseNumber)
+    .action(
+      withOffice<InviteOptions>(async (api, { args: [file = ''], options }) => {
+        const { sameOwner, listen, address, as: name, hours } = options
+        const id = await api.links.invite.mutate({ offer: offerFrom(options), sameOwner, listen, address, name, hours })
+        const text = await api.links.file.mutate({ id })
+        try {
+          writeFileSync(file, text, { mode: 0o600 })
+        } catch (error) {
+          await api.links.revokeInvitation.mutate({ id })
+          throw error
+        }
+        const { host, port, expiresAt } = await api.links.read.mutate({ text })
+        const said = [
+          `Wrote ${file}. Whoever has it can link to ${host}:${port}, once, until ${new Date(expiresAt).toLocaleString()}.`,
+          !listen && 'Only an office on this machine can reach that address. For another machine, add --listen.',
+        ]
+        return { json: { id, file: resolve(file), host, port, expiresAt }, text: said.filter(Boolean).join('\n') }
+      }),
+    )
+
+  offering(link.command('accept <file>').description('link with the office that wrote an invitation'))
+    .requiredOption('--as <name>', 'what to call it here: its roles are then ROLE@NAME')
+    .option('--other-owner', "treat it as another owner's office, whatever the invitation says")
+    .option('--no-listen', "keep this office's door shut, and fetch its letters")
+    .option('--desk', "make it this office's desk, where approvals and reports appear")
+    .action(
+      withOffice<OfferOptions & { as: string; otherOwner?: boolean; listen: boolean; desk?: boolean }>(
+        async (api, { args: [file = ''], options }) => {
+          if (!existsSync(file)) throw new Error(`There is no file ${file}.`)
+          const { as, otherOwner, listen, desk } = options
+          const text = readFileSync(file, 'utf8')
+          const name = await api.links.accept.mutate({
+            text,
+            name: as,
+            offer: offerFrom(options),
+            sameOwner: !otherOwner,
+            listen,
+          })
+          if (desk) await api.links.change.mutate({ name, desk })
+          const made = (await api.links.list.query()).find((one) => one.name === name)
+          const whose = made?.sameOwner
+            ? `The invitation says that it is yours, so work goes there without your signature. If it is not: countersign link revoke ${name}`
+            : "It is another owner's, so whatever a role sends there needs your signature."
+          const roles = made?.roles.map(({ id }) => id).join(', ') || 'none'
+          return { json: made, text: `Linked with ${name}. Its roles: ${roles}.\n${whose}` }
+        },
+      ),
+    )
+
+  link
+    .command('list')
+    .description('list the links and the open invitations')
+    .action(
+      withOffice(async (api) => {
+        const [all, invitations] = await Promise.all([api.links.list.query(), api.links.invitations.query()])
+        const rows = [
+          ...all.map(({ name, line, sameOwner, desk, roles, queued, trouble }) => [
+            name,
+            lineWords[line],
+            desk ? 'your desk' : sameOwner ? 'yours' : "another owner's",
+            roles.map(({ id }) => id).join(', '),
+            trouble ?? (queued > 0 ? `${queued} to send` : ''),
+          ]),
+          ...invitations.map(({ id, expiresAt }) => [id, `open until ${new Date(expiresAt).toLocaleString()}`]),
+        ]
+        return { json: all, text: table(rows, 'No links yet. "countersign link invite" begins one.') }
+      }),
+    )
+
+  offering(link.command('change <name>').description('change what a link may reach; "none" empties a list'))
+    .option('--no-allow-spawn')
+    .option('--no-unsigned-reports')
+    .option('--desk', "make it this office's desk")
+    .option('--no-desk')
+    .option('--deadline-hours <count>', 'how long a letter is tried (default: 72)', parseNumber)
+    .action(
+      withOffice<OfferOptions & { desk?: boolean; deadlineHours?: number }>(
+        async (api, { args: [name = ''], options }) => {
+          const before = (await api.links.list.query()).find((one) => one.name === name)?.offer
+          const { desk, deadlineHours } = options
+          await api.links.change.mutate({ name, offer: { ...before, ...offerFrom(options) }, desk, deadlineHours })
+          return { json: { name }, text: 'Changed.' }
+        },
+      ),
+    )
+
+  link
+    .command('revoke <name>')
+    .description('end a link, or an invitation by its id, at once')
+    .action(
+      withOffice(async (api, { args: [name = ''] }) => {
+        if (name.startsWith('invitation_')) await api.links.revokeInvitation.mutate({ id: name })
+        else await api.links.revoke.mutate({ name })
+        return { json: { name }, text: 'Revoked.' }
+      }),
+    )
+
+  const job = program.commands.find((command) => command.name() === 'job')
+  job
+    ?.command('upload <id> <paths...>')
+    .description('give it more files or folders')
+    .action(
+      withOffice(async (api, { args: [id = '', ...paths] }) => {
+        await api.parcels.upload.mutate({ job: id, paths: paths.map((path) => resolve(path)) })
+        return { json: { job: id }, text: 'Its role hears of them at its next step.' }
+      }),
+    )
+  job
+    ?.command('download <id> <zip>')
+    .description('save its files as a zip')
+    .action(
+      withOffice(async (api, { args: [id = '', zip = ''] }) => {
+        if (existsSync(zip)) throw new Error(`${zip} is there already. Name a new file.`)
+        const { names } = await api.parcels.download.mutate({ job: id, to: resolve(zip) })
+        return { json: { file: resolve(zip), names }, text: [`Wrote ${zip}:`, ...names].join('\n  ') }
+      }),
+    )
+}

@@ -1,0 +1,89 @@
+// What becomes of an envelope that was sent: acknowledged, refused, or past its deadline with no word.
+import { rmSync } from 'node:fs'
+import { textOf } from '../letters/letter.ts'
+import { getLetter, post } from '../letters/letters.ts'
+import { log } from '../log/log.ts'
+import type { Office } from '../office.ts'
+import { raiseFinding } from '../overview/findings.ts'
+import { zipOf } from '../parcels/held.ts'
+import { findRole, titleOf } from '../roles/roles.ts'
+import { now } from '../store/store.ts'
+import { headline } from '../wording.ts'
+import { failDeparture } from './departures.ts'
+import type { Ack } from './envelopes.ts'
+import { farJobOn, type FarJob } from './farJobs.ts'
+import { findLink, getLink, secretId } from './links.ts'
+import { takeOffer } from './offers.ts'
+import { enqueue, type Outgoing } from './outbox.ts'
+import { takeAnswer } from './requests.ts'
+import { dismissVisitor, openVisitors } from './visitors.ts'
+
+function remove(office: Office, { id }: Outgoing): void {
+  office.store.run('DELETE FROM outbox WHERE id = ?', id)
+  if (id.startsWith('parcel')) office.store.afterCommit(() => rmSync(zipOf(office, id), { force: true }))
+}
+
+/** An acknowledgement that is lost to a power cut only makes the envelope go again, so this does not wait for the disk. */
+export function acknowledge(office: Office, link: string, acks: Ack[]): void {
+  if (acks.length === 0) return
+  office.store.bookkeeping(() => {
+    for (const { key, refused } of acks) {
+      const sent = office.store.get<Outgoing>('SELECT * FROM outbox WHERE id = ? AND link = ?', key, link)
+      if (!sent) continue
+      remove(office, sent)
+      if (refused === undefined) continue
+      if (sent.body.kind === 'request') takeAnswer(office, link, sent.lane, { refused })
+      else tellOf(office, sent, `${link} refused it: ${refused}`, false)
+    }
+  })
+}
+
+export function expireOutbox(office: Office): void {
+  for (const sent of office.store.all<Outgoing>('SELECT * FROM outbox WHERE deadline <= ? ORDER BY seq', now())) {
+    remove(office, sent)
+    tellOf(office, sent, `Whether it reached ${sent.link} is unknown: there was no answer before its deadline.`, true)
+    const link = findLink(office, sent.link)
+    if (link && sent.body.kind === 'job') enqueue(office, link, sent.lane, { kind: 'stop' })
+  }
+}
+
+/** Tells the sender and the owner. A parcel's fate shows in that of the letter behind it. */
+function tellOf(office: Office, { id, link, lane, body, letter }: Outgoing, why: string, maybeArrived: boolean): void {
+  const far = farJobOn(office, link, lane)
+  if (far && body.kind === 'job') return failDeparture(office, far, why, maybeArrived)
+  const finding = { key: `undelivered:${id}`, kind: 'undelivered' }
+  if (far && body.kind === 'result')
+    raiseFinding(office, { ...finding, job: far.job, text: `A result for ${far.party}. ${why}` })
+  if (!letter) return
+  const note = getLetter(office, letter)
+  const text = `${titleOf(office, note.sender)} wrote to ${note.recipient}: “${headline(textOf(note))}”. ${why}`
+  raiseFinding(office, { ...finding, job: note.job ?? undefined, text })
+  if (findRole(office, note.sender))
+    post(office, { kind: 'message', sender: 'office', recipient: note.sender, job: note.job, body: { text } })
+}
+
+/** Ends a link at once, with all that either office was doing for the other. */
+export function endLink(office: Office, name: string, by: 'owner' | 'other office'): void {
+  const { store } = office
+  const link = getLink(office, name)
+  const reason = by === 'owner' ? `You revoked the link to ${name}.` : `${name} revoked the link.`
+  store.transaction(() => {
+    for (const far of store.all<FarJob>(
+      `SELECT * FROM farJobs WHERE link = ? AND way = 'out' AND standing != 'over'`,
+      name,
+    ))
+      failDeparture(office, far, reason, true)
+    for (const far of openVisitors(office, name)) dismissVisitor(office, far, reason)
+    takeOffer(office, link, { roles: [], arms: [], spawn: false }, reason)
+    for (const sent of store.all<Outgoing>('SELECT * FROM outbox WHERE link = ?', name)) {
+      remove(office, sent)
+      if (sent.letter) tellOf(office, sent, `Whether it arrived is unknown. ${reason}`, true)
+    }
+    store.run('DELETE FROM inbox WHERE link = ?', name)
+    store.update('links', name, { endedAt: now(), line: 'offline', desk: 0 })
+    store.run('DELETE FROM regions WHERE id = ?', name)
+    office.secrets.set(secretId(name), undefined)
+    if (by === 'owner') log(office, { actor: 'owner', kind: 'link', text: `Revoked the link to ${name}` })
+    else raiseFinding(office, { key: `revoked:${name}:${now()}`, kind: 'link-revoked', text: reason })
+  })
+}

@@ -1,0 +1,63 @@
+import { mkdirSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { baseOf, locate } from '../files/access.ts'
+import { filesUnder } from '../files/walk.ts'
+import { getJob } from '../jobs/jobs.ts'
+import type { Outgoing } from '../links/outbox.ts'
+import type { Office } from '../office.ts'
+import { messageOf } from '../refusal.ts'
+import { roleNamed } from '../roles/roles.ts'
+import { zipOf } from './held.ts'
+import { nameInParcel } from './names.ts'
+import type { Packing } from './pack.ts'
+
+export async function filesOf(office: Office, packing: Packing): Promise<{ path: string; name: string }[]> {
+  if ('copies' in packing)
+    return packing.copies.map(({ name, sha256 }) => ({ name, path: join(office.folder.vault, 'copies', sha256) }))
+  const job = getJob(office, packing.job)
+  const actor = { office, role: roleNamed(office, packing.role), job }
+  // A handover's files keep the names that they have for its writer.
+  const base = baseOf({ ...actor, job: job.role !== packing.role && job.parent ? getJob(office, job.parent) : job })
+  const under = async (named: string): Promise<(readonly [string, string])[]> =>
+    (await filesUnder(actor, named)).map((file) => [locate(actor, file, 'read'), nameInParcel(base, named, file)])
+  const found = await Promise.all([
+    ...packing.paths.map(under),
+    ...(packing.maybe ?? []).map((named) => under(named).catch(() => [])),
+  ])
+  return [...new Map(found.flat())].map(([path, name]) => ({ path, name }))
+}
+
+/** Returns the function that packs the parcels in the outbox that are not packed yet, two at a time. */
+export function packing(office: Office): () => void {
+  const working = new Set<string>()
+
+  async function packOne(id: string, wanted: Packing): Promise<void> {
+    working.add(id)
+    const zip = zipOf(office, id)
+    let body: Outgoing['body']
+    try {
+      mkdirSync(dirname(zip), { recursive: true })
+      const { pack } = await import('./pack.ts')
+      body = { kind: 'parcel', ...(await pack(await filesOf(office, wanted), zip, office.closing)) }
+    } catch (error) {
+      body = { kind: 'no-parcel', why: `It could not be packed. ${messageOf(error)}`.slice(0, 2000) }
+    }
+    working.delete(id)
+    if (office.closing.aborted) return
+    const wantedStill = office.store.run(
+      'UPDATE outbox SET kind = ?, body = ?, packing = NULL WHERE id = ?',
+      body.kind,
+      body,
+      id,
+    )
+    if (!wantedStill || body.kind !== 'parcel') rmSync(zip, { force: true })
+    if (!wantedStill) next()
+  }
+
+  function next(): void {
+    const unpacked = `SELECT id, packing FROM outbox WHERE kind = 'parcel' AND packing IS NOT NULL ORDER BY seq LIMIT 2`
+    for (const { id, packing } of office.store.all<{ id: string; packing: Packing }>(unpacked))
+      if (!working.has(id)) void packOne(id, packing)
+  }
+  return next
+}
