@@ -4,7 +4,11 @@ import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Prediction } from '../main/forecast/model.ts'
+import type { Device } from '../main/forecast/request.ts'
 import { weightsFile } from '../main/forecast/timesfm/weights.ts'
+
+/** Where both sides run. For any but the CPU, Google's package gets CUDA. */
+export const device = (process.env.FORECAST_DEVICE ?? 'cpu') as Device
 
 const python = process.env.PYTHON ?? 'python3'
 

@@ -1,20 +1,14 @@
-// Holds the ONNX graph against Google's PyTorch code: node bench/forecast-proof.ts [--device cuda] [--store]
-// `--store` rewrites the outputs that the tests compare with.
+// Holds the ONNX graph against Google's PyTorch code: node bench/forecast-proof.ts [--store]
+// FORECAST_DEVICE names the graph's device. `--store` rewrites the outputs that the tests compare with.
 import { writeFileSync } from 'node:fs'
-import { parseArgs } from 'node:util'
-import type { Device } from '../main/forecast/request.ts'
 import { decode } from '../main/forecast/timesfm/decode.ts'
 import { openNetwork } from '../main/forecast/timesfm/network.ts'
 import { distance, proofCases } from '../main/forecast/timesfm/proof-cases.ts'
 import { fullSize, smallSize } from '../main/forecast/timesfm/seeded-weights.ts'
 import { hasTimesfm, timesfmFolder } from '../main/forecast/timesfm/weights.ts'
-import { hasGoogle, needsGoogle, startGoogle } from './forecast-google.ts'
+import { device, hasGoogle, needsGoogle, startGoogle } from './forecast-google.ts'
 import { scratchWeights } from './forecast-weights.ts'
 
-const { values: flags } = parseArgs({
-  options: { device: { type: 'string', default: 'cpu' }, store: { type: 'boolean' } },
-})
-const device = flags.device as Device
 // CUDA multiplies with 10 bits of mantissa (TF32), as Google's README has PyTorch do.
 const tolerance = device === 'cuda' ? 5e-3 : 1e-4
 if (!hasGoogle()) throw new Error(needsGoogle)
@@ -37,7 +31,7 @@ async function prove(label: string, folder: string) {
 }
 
 const small = await prove('Small seeded weights', await scratchWeights(smallSize))
-if (flags.store) {
+if (process.argv.includes('--store')) {
   const text = JSON.stringify(small, (_, value) => (typeof value === 'number' ? Number(value.toPrecision(7)) : value))
   writeFileSync(new URL('../main/forecast/timesfm/google-outputs.json', import.meta.url), `${text}\n`)
 }

@@ -11,6 +11,8 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   files: () => import('./files.ts'),
   checks: () => import('./checks.ts'),
   gate: () => import('./gate.ts'),
+  forecast: () => import('./forecast.ts'),
+  'forecast-speed': () => import('./forecast-speed.ts'),
 }
 
 const wanted = process.argv.slice(2)

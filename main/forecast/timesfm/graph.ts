@@ -8,12 +8,17 @@ export const PATCH = 32
 /** The model knows 16,384 positions. */
 const MAX_PATCHES = 16_384 / PATCH
 
+type Variant = {
+  /** A matrix that this holds is taken from there. Everything else is read in place from Google's file. */
+  eightBit?: EightBit
+  fusedAttention: boolean
+}
+
 /**
  * Input `patches`: for each series and patch, 32 normalised values and then 32 flags that mark padding.
  * Outputs, for each series' last patch: `next`, 128 steps of a mean and nine deciles, and `spread`, the same for 1,024.
- * A matrix that `eightBit` holds is taken from there; everything else is read in place from Google's file.
  */
-export async function buildGraph(weights: Map<string, StoredTensor>, eightBit?: EightBit) {
+export async function buildGraph(weights: Map<string, StoredTensor>, { eightBit, fusedAttention }: Variant) {
   const graph = new OnnxGraph()
   const tensor = (name: string) => {
     const found = weights.get(name)
@@ -22,7 +27,7 @@ export async function buildGraph(weights: Map<string, StoredTensor>, eightBit?: 
   }
   const width = tensor('tokenizer.output_layer.bias').shape[0]!
   const headSize = tensor('stacked_xf.0.attn.key_ln.scale').shape[0]!
-  const heads = BigInt(width / headSize)
+  const heads = width / headSize
   const layers = [...weights.keys()].filter((name) => name.endsWith('.ff0.weight')).length
 
   const patches = graph.input('patches', ['series', 'patches', 2 * PATCH])
@@ -54,14 +59,16 @@ export async function buildGraph(weights: Map<string, StoredTensor>, eightBit?: 
     const turned = graph.op('com.microsoft:RotaryEmbedding', [x, ...positions])
     return bySeries(rmsNorm(rows(turned, headSize), scale))
   }
+  // Padding never fills a whole patch, so the causal mask is the only one.
+  const attend = fusedAttention
+    ? (inputs: string[]) =>
+        graph.op('com.microsoft:MultiHeadAttention', inputs, { num_heads: BigInt(heads), scale: 1, unidirectional: 1n })
+    : plainAttention(graph, patches, heads)
   const attention = async (x: string, name: string) => {
     const [query, key, value] = graph.split(linear(x, `${name}.qkv_proj`), 3).map(bySeries)
     const scale = await queryScale(tensor(`${name}.query_ln.scale`), tensor(`${name}.per_dim_scale.per_dim_scale`))
     const inputs = [queryOrKey(query!, graph.floats(scale)), queryOrKey(key!, stored(`${name}.key_ln.scale`)), value!]
-    // Padding never fills a whole patch, so the causal mask is the only one.
-    return rows(
-      graph.op('com.microsoft:MultiHeadAttention', inputs, { num_heads: heads, scale: 1, unidirectional: 1n }),
-    )
+    return rows(attend(inputs))
   }
 
   let x = residualBlock(rows(patches, 2 * PATCH), 'tokenizer')
@@ -78,6 +85,22 @@ export async function buildGraph(weights: Map<string, StoredTensor>, eightBit?: 
   graph.output('next', ['series', 1280], residualBlock(x, 'output_projection_point'))
   graph.output('spread', ['series', 10_240], residualBlock(x, 'output_projection_quantiles'))
   return graph.toBytes()
+}
+
+function plainAttention(graph: OnnxGraph, patches: string, heads: number) {
+  const count = graph.op('Shape', [patches], { start: 1n, end: 2n })
+  const hidesLater = (_: unknown, i: number) => (i % MAX_PATCHES > i / MAX_PATCHES ? -1e30 : 0)
+  const largest = graph.floats(new Float32Array(MAX_PATCHES ** 2).map(hidesLater), [MAX_PATCHES, MAX_PATCHES])
+  const mask = graph.op('Slice', [largest, graph.integers(0, 0), graph.op('Concat', [count, count], { axis: 0n })])
+  const swapped = [0n, 2n, 1n, 3n]
+  const byHead = (x: string, perm = swapped) =>
+    graph.op('Transpose', [graph.op('Reshape', [x, graph.integers(0, 0, heads, -1)])], { perm })
+
+  return ([query, key, value]: string[]) => {
+    const scores = graph.op('MatMul', [byHead(query!), byHead(key!, [0n, 2n, 3n, 1n])])
+    const shares = graph.op('Softmax', [graph.op('Add', [scores, mask])])
+    return graph.op('Transpose', [graph.op('MatMul', [shares, byHead(value!)])], { perm: swapped })
+  }
 }
 
 function rotaryTable(graph: OnnxGraph, headSize: number, wave: (angle: number) => number) {

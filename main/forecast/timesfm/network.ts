@@ -32,7 +32,8 @@ export async function loadOnnxruntime() {
 export async function openNetwork(
   folder: string,
   device: Device,
-  { exact = device !== 'cpu' } = {},
+  // WebGPU's fused attention goes wrong from 32 patches on with some drivers, and the other GPUs' is untried.
+  { exact = device !== 'cpu', fusedAttention = device === 'cpu' || device === 'cuda' } = {},
 ): Promise<OpenNetwork> {
   const ort = await loadOnnxruntime()
   const weights = await listTensors(weightsFile(folder))
@@ -45,7 +46,8 @@ export async function openNetwork(
     logSeverityLevel: 3,
     extra: { session: { model_external_initializers_file_folder_path: folder } },
   }
-  const graph = await buildGraph(weights, exact ? undefined : await eightBitOf(weights, folder))
+  const eightBit = exact ? undefined : await eightBitOf(weights, folder)
+  const graph = await buildGraph(weights, { eightBit, fusedAttention })
   const session = await ort.InferenceSession.create(graph, options)
   return {
     // On the CPU, what fits its cache. On a GPU, enough to fill it.

@@ -28,6 +28,11 @@ test("the graph gives what Google's PyTorch code gave for the same weights", asy
   expect(await furthestFromGoogle(exact)).toBeLessThan(1e-5)
 })
 
+test('so does the graph with attention in plain operators, which most GPUs get', async () => {
+  const plain = await openNetwork(folder, 'cpu', { exact: true, fusedAttention: false })
+  expect(await furthestFromGoogle(plain)).toBeLessThan(1e-5)
+})
+
 test('in 8 bits it stays close', async () => {
   expect(await furthestFromGoogle(eightBit)).toBeLessThan(0.03)
 })
