@@ -4,6 +4,9 @@ import { expect, test } from 'vitest'
 import { gate, mail, toolsOf } from '../../../e2e/gate.ts'
 import { commandFor, spawnOffice, startOffice } from '../../../e2e/office.ts'
 import { closedPort, mailServer } from '../../../e2e/servers.ts'
+import { grantedConnections } from '../connections/grants.ts'
+import { getJob } from '../jobs/jobs.ts'
+import { roleNamed } from '../roles/roles.ts'
 
 const refuseOnce = () => {
   let refused = false
@@ -279,6 +282,21 @@ test('a connection is granted per role and per project, and a role is told only 
   expect(await toolsOf(run)).not.toHaveProperty('propose')
   await expect(run.call('propose', { action: mail(), why: 'x' })).rejects.toThrow('certain projects')
   await (await work({ project: 'site' })).call('propose', { action: mail(), why: 'x' })
+})
+
+test('a spawned role holds a connection only while its parent does', async () => {
+  const { office, work } = await gate({ role: { spawns: {} } })
+  const parent = await work()
+  const { role } = await parent.call('spawn', { template: 'writer' })
+  const actor = {
+    office: office.inside,
+    role: roleNamed(office.inside, role),
+    job: getJob(office.inside, parent.briefing.job),
+  }
+  await office.api.connections.grant.mutate({ name: 'mail', roles: [role, 'sales'] })
+  expect(grantedConnections(actor)).toHaveLength(1)
+  await office.api.connections.grant.mutate({ name: 'mail', roles: [role] })
+  expect(grantedConnections(actor)).toEqual([])
 })
 
 test('a page that changed at its destination comes back to the owner, with the new difference', async () => {

@@ -4,7 +4,8 @@ import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { projectNamed } from '../projects/projects.ts'
 import { Refusal } from '../refusal.ts'
-import { roleNamed } from '../roles/roles.ts'
+import { findRole, roleNamed } from '../roles/roles.ts'
+import { spawnedAs } from '../spawning/family.ts'
 import { defineTool, type Actor, type Call, type Tool } from '../tools/tool.ts'
 import { accessTo, connectorOf, getConnection, listConnections } from './connections.ts'
 import type { Access, Connection, Grants } from './connector.ts'
@@ -25,14 +26,18 @@ export function setGrants(office: Office, name: string, wanted: Grants): void {
   })
 }
 
-function whyNot({ role, job }: Actor, { id, grants }: Connection, use: 'propose' | 'read'): string | undefined {
+function whyNot(actor: Actor, connection: Connection, use: 'propose' | 'read'): string | undefined {
+  const [{ office, role, job }, { id, grants }] = [actor, connection]
   if (grants.roles && !grants.roles.includes(role.id)) return `${role.title} has not been granted ${id}`
   if (grants.projects && !grants.projects.includes(job.project ?? ''))
     return `${id} is granted only to jobs in certain projects, and this job is in ${job.project ?? 'none'}`
   // What it read could leave in the next address that it fetches.
   if (use === 'read' && !grants.roles && hasOpenWeb(role))
     return `${role.title} has the open web, so it reads ${id} only if that is granted to it by name`
-  return undefined
+  // A spawned role holds at most what its parent holds.
+  const spawned = spawnedAs(office, role.id)
+  const parent = spawned?.endedAt === null ? findRole(office, spawned.parent) : undefined
+  return parent && whyNot({ office, role: parent, job }, connection, use)
 }
 
 export function grantedConnections(actor: Actor, use: 'propose' | 'read' = 'propose'): Connection[] {
