@@ -47,6 +47,7 @@ function headline(summary: string, problems: Source[]) {
   const [first, second] = problems
   if (!first || !opening) return summary
   if (problems.some(({ outcome, note }) => outcome !== 'failed' || note !== first.note)) return opening
+  if (share?.startsWith('1 of 1 ')) return `${first.title ?? first.name} ${first.note}`
   return `${share} ${second ? 'disagree: each' : 'disagrees: it'} ${first.note}`
 }
 

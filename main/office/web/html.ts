@@ -23,6 +23,8 @@ const MAY_HIDE = /(?:opacity|font-size)\s*:\s*0(?![.\d])|(?:left|text-indent)\s*
 const WRITES_TEXT =
   /document\.write|\.(?:innerHTML|innerText|textContent|outerHTML)\s*\+?=|insertAdjacent|\.append\(|\.(?:html|text)\(/
 const APP_ROOTS = new Set<string | undefined>(['root', 'app', '__next', '__nuxt', '___gatsby', 'svelte'])
+/** Stands between blocks until the white space has been collapsed. */
+const EDGE = '\0'
 const DEEPEST = 5000
 const SHORT_PAGE = 300
 
@@ -64,7 +66,10 @@ function sightOf(name: string, attributes: Record<string, string>, hiding: Set<s
 }
 
 function tidy(text: string): string {
-  const lines = text.split('\n').map((line) => line.trim())
+  const lines = text
+    .replaceAll(/\s{2,}|[^\S ]/g, ' ')
+    .split(EDGE)
+    .map((line) => line.trim())
   return lines.filter(Boolean).join('\n')
 }
 
@@ -74,14 +79,14 @@ export function readHtml(html: string): Page {
   const open: { name: string; sight: Sight; appFrom?: number | undefined }[] = []
   const links: Page['links'] = []
   const has = { scripts: false, emptyApp: false, password: false, refresh: false }
-  let [title, seen, atMost, scripts, base, letters] = ['', '', '', '', '', 0]
+  let [title, seen, atMost, scripts, base, pieces] = ['', '', '', '', '', 0]
   let link: Page['links'][number] | undefined
   const add = (text: string, sight: Sight = 'seen'): void => {
     if (sight === 'seen') seen += text
     if (sight !== 'hidden') atMost += text
   }
   const edge = (name: string, sight: Sight | undefined): void => {
-    if (!INLINE.has(name)) add(name === 'td' || name === 'th' ? ' ' : '\n', sight)
+    if (!INLINE.has(name)) add(name === 'td' || name === 'th' ? ' ' : EDGE, sight)
   }
   const parser = new Parser({
     onopentag(name, attributes) {
@@ -90,7 +95,7 @@ export function readHtml(html: string): Page {
       const isApp = name === 'main' || name === 'app-root' || APP_ROOTS.has(attributes.id)
       if (open.length > DEEPEST)
         throw new Refusal(`Its markup is nested more than ${DEEPEST} deep, which is the limit.`)
-      open.push({ name, sight, appFrom: isApp ? letters : undefined })
+      open.push({ name, sight, appFrom: isApp ? pieces : undefined })
       edge(name, sight)
       const { href, type = '' } = attributes
       if (name === 'a' && href) links.push((link = { href: (base && URL.parse(href, base)?.href) || href, text: '' }))
@@ -103,7 +108,7 @@ export function readHtml(html: string): Page {
     onclosetag(name) {
       const closed = open.pop()
       edge(name, closed?.sight)
-      if (closed?.appFrom === letters) has.emptyApp = true
+      if (closed?.appFrom === pieces) has.emptyApp = true
       if (name === 'a') link = undefined
     },
     ontext(text) {
@@ -111,8 +116,8 @@ export function readHtml(html: string): Page {
       if (inside?.name === 'title' && open.at(-2)?.name !== 'svg') title += text
       if (inside?.name === 'script') scripts += text
       if (inside?.sight === 'hidden') return
-      add(text.replaceAll(/\s{2,}|[^\S ]/g, ' '), inside?.sight)
-      letters += text.trim().length
+      add(text, inside?.sight)
+      if (/\S/.test(text)) pieces++
       if (link) link.text += text
     },
   })
@@ -120,8 +125,9 @@ export function readHtml(html: string): Page {
 
   const page: Page = { title: title.trim(), text: tidy(seen), links }
   if (WRITES_TEXT.test(scripts))
-    page.doubt = { text: `${atMost}\n${scripts}`, why: 'has it where a script may show it' }
-  else if (atMost !== seen) page.doubt = { text: atMost, why: 'has it where a style sheet may hide it' }
+    page.doubt = { text: `${tidy(atMost)}\n${scripts}`, why: 'has it where a script may show it' }
+  else if (atMost.length > seen.length)
+    page.doubt = { text: tidy(atMost), why: 'has it where a style sheet may hide it' }
   const isShort = page.text.length < SHORT_PAGE
   const isWaiting = isShort && /^$|\bloading\b|\bjavascript\b|just a moment/i.test(page.text)
   if (has.refresh) page.standsIn = 'forwards'

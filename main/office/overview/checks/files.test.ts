@@ -114,3 +114,21 @@ test('a command counts only if the owner set it, and any other is not run', asyn
   expect(claims[2].evidence).toContain('2 tests failed')
   expect(existsSync(join(work, 'ran'))).toBe(false)
 })
+
+test('git and a command are checked inside the sandbox of a role that has one', async (context) => {
+  needsPrograms('git', 'bwrap', 'socat')(context)
+  const { office } = await desk()
+  const commit =
+    'git init -qb main . && git -c user.name=Dev -c user.email=dev@shop.example commit -q --allow-empty -m First'
+  await office.hire(
+    `---\nname: dev\nruntime: command\ncommand: |\n  ${commit}\n  countersign tool report '{"summary":"Done."}'\n---`,
+  )
+  const job = await office.brief('dev', 'Commit', {
+    checks: [
+      { kind: 'git', repo: '.', commit: 'HEAD', branch: 'main' },
+      { kind: 'command', run: `test ! -s '${office.inside.folder.store}'` },
+    ],
+  })
+  await office.idle()
+  expect(verdicts((await office.job(job)).claims)).toEqual([V, V])
+})

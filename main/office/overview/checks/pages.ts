@@ -28,7 +28,8 @@ function turnsAt(office: Office, url: URL): PQueue {
 
 /** Fetches the pages of a check and, for a whole site, those that its sitemap and links lead to. */
 export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result> {
-  const queue = new PQueue({ concurrency: AT_ONCE })
+  // Twice the site's own limit, so that the next requests are under way while pages are being read.
+  const queue = new PQueue({ concurrency: 2 * AT_ONCE })
   const starts = check.urls.map((address) => parseAddress(address))
   const sites = new Set(starts.map(siteOf))
   const asked = new Set<string>()

@@ -1,9 +1,11 @@
+import { execSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { desk, verdicts } from '../../../../e2e/desk.ts'
 import { resultsIn, scriptedModel, use } from '../../../../e2e/model.ts'
-import { commandFor } from '../../../../e2e/office.ts'
+import { needsPrograms } from '../../../../e2e/needs.ts'
+import { commandFor, scratchFolder } from '../../../../e2e/office.ts'
 import { webServer } from '../../../../e2e/servers.ts'
 import { inMs } from '../../store/store.ts'
 import { habitsOf, keepHabits } from '../habits.ts'
@@ -125,4 +127,37 @@ test('the daily report calls the model once there are reports to read, and not b
   await morning()
   expect(model.requests).toHaveLength(1)
   expect((await today()).role.remarks).toMatchObject([{ text: 'Nothing to add.', asked: false }])
+})
+
+test('the overview reads the letters, the file changes and the git history', async (context) => {
+  needsPrograms('git')(context)
+  const { run, job, work } = await reading(async ({ office, roles }) => {
+    const id = await office.brief('web')
+    const working = await roles.next('web')
+    await working.call('write', { path: 'b.md', content: 'B' })
+    await working.call('message', { to: 'owner', text: 'The price is €25.' })
+    await working.report()
+    await office.idle()
+    return { id }
+  })
+  execSync('git init -q && git add b.md && git -c user.name=Web -c user.email=web@shop.example commit -qm "Add b"', {
+    cwd: work,
+  })
+  expect(await run.call('look_up', { what: 'letters', text: 'PRICE' })).toMatchObject({ letters: [{ from: 'web' }] })
+  expect(await run.call('look_up', { what: 'changes', job: job.id, text: 'b.md' })).toMatchObject({
+    changes: [{ by: 'web', how: 'made' }],
+  })
+  expect((await run.call('look_up', { what: 'git', repo: work })).history).toMatch(/Web: Add b\s+A\s+b\.md/)
+})
+
+test('the overview is never a reviewer, even if a file names it', async () => {
+  const { office, roles, write } = await desk({ fields: { reviewer: 'overview' } })
+  await roles.hire('overview', { duty: 'overview' })
+  await office.api.connections.save.mutate({ name: 'site', kind: 'folder', settings: { path: scratchFolder() } })
+  write({ 'a.md': 'A' })
+  await office.brief('web')
+  const action = { kind: 'files.publish', connection: 'site', paths: ['a.md'] }
+  await (await roles.next('web')).finish('propose', { action, why: 'You asked.' })
+  await office.idle()
+  expect(await office.api.approvals.open.query()).toMatchObject([{ state: 'waiting', review: null }])
 })
