@@ -15,7 +15,9 @@ export const SWAPS = words('replaced replaces replacing replace swapped')
 export const EVERYWHERE = words('everywhere nowhere anywhere throughout sitewide site-wide whole entire')
 export const ALL = words('all every each')
 export const SITES = words('site website web shop blog project folder')
-export const PAGES = words('page pages route routes url urls address addresses link links post posts homepage home')
+export const PAGES = words(
+  'page pages route routes url urls address addresses link links post posts homepage home source',
+)
 export const FILES = words('file files document documents draft drafts copy copies attachment attachments')
 export const MAILS = words('mail mails email emails e-mail message messages recipient recipients people')
 export const TIMES = words('time times hit hits occurrence occurrences match matches mentions instances places')
