@@ -74,7 +74,7 @@ export function hireNextRole(
     const reviewer = answers.reviewer
       ? roleNamed(office, answers.reviewer)
       : listRoles(office).find(({ duty }) => duty === 'review')
-    const never = ['shell', 'spawn', ...closed]
+    const never = ['shell', ...closed]
     const file = personnelFileSchema.parse({
       name: id,
       title,
