@@ -12,8 +12,10 @@ import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
 import { openOwnerDoor } from './doors/owner/door.ts'
 import { WebhookDoor } from './doors/webhook/door.ts'
+import { forecastEngine } from './forecast/engine.ts'
 import { keysFor } from './office/connections/secrets.ts'
 import { resumeLinks, type LinkDoor } from './office/links/links.ts'
+import { forecastArm } from './office/forecasts/arm.ts'
 import type { Office } from './office/office.ts'
 import { openOffice, type OpenOffice } from './office/open.ts'
 import type { PersonnelFile } from './office/roles/personnelFile.ts'
@@ -67,8 +69,9 @@ export async function serveOffice(
       script(bundle('script')),
     ],
     connectors: [email, folder, git, http, mcp],
-    arms: [],
     linkDoor: () => (lines ??= import('./doors/link/lines.ts').then(({ openLines }) => openLines(opened.office))),
+    arms: [forecastArm],
+    forecaster: parts.adopt(forecastEngine(env), (engine) => engine.close()),
     sandbox: osSandbox(env, seccompHelper),
     containerSandbox: containerSandboxes(env, bundle('cli')),
     webhookAddress: () => webhooks.address(),

@@ -5,6 +5,7 @@ import { addBreakerCommands } from './breakers.ts'
 import { addBriefCommand } from './brief.ts'
 import { addBudgetCommand } from './budgets.ts'
 import { addBackupCommands } from './backup.ts'
+import { addCatalogueCommands } from './catalogue.ts'
 import { action, fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
 import { addForecastCommand } from './forecast.ts'
@@ -43,6 +44,7 @@ addOverviewCommands(program)
 addBudgetCommand(program)
 addModelCommands(program)
 addForecastCommand(program)
+addCatalogueCommands(program)
 addToolCommand(program)
 
 const openTheApp = action(async ({ options }) => {

@@ -3,6 +3,7 @@ import type { Arm } from './arms/arm.ts'
 import type { Connector } from './connections/connector.ts'
 import type { Secrets } from './connections/secrets.ts'
 import type { Folder } from './folder.ts'
+import type { ForecastEngine } from './forecasts/engine.ts'
 import type { PersonnelFile } from './roles/personnelFile.ts'
 import type { LinkDoor } from './links/links.ts'
 import type { Runs } from './runs/runs.ts'
@@ -19,6 +20,7 @@ export interface Parts {
   arms: Arm[]
   /** Loads the link door at its first call. */
   linkDoor: () => Promise<LinkDoor>
+  forecaster: ForecastEngine
   sandbox: Sandbox
   containerSandbox: (container: Container) => Sandbox
   /** Where the outside reaches the webhook door, while that is open. */

@@ -1,32 +1,11 @@
-import { dropTargetForExternal } from '@atlaskit/pragmatic-drag-and-drop/adapter/drop-target-for-external'
-import { containsFiles } from '@atlaskit/pragmatic-drag-and-drop/utils/contains-files'
-import { type ReactNode, useEffect, useRef, useState } from 'react'
+import type { ReactNode } from 'react'
+import { FileDrop } from '../ui/FileDrop.tsx'
 import { importDropped } from './sources.ts'
 
-/** Imports the files and folders that are dropped on it, and not on a card inside it. */
 export function ImportDrop({ children }: { children: ReactNode }) {
-  const ref = useRef<HTMLDivElement>(null)
-  const [over, setOver] = useState(false)
-  useEffect(() => {
-    const element = ref.current!
-    return dropTargetForExternal({
-      element,
-      canDrop: containsFiles,
-      onDropTargetChange: ({ location }) => setOver(location.current.dropTargets[0]?.element === element),
-      onDrop({ source, location }) {
-        setOver(false)
-        if (location.current.dropTargets[0]?.element === element) importDropped(source.items)
-      },
-    })
-  }, [])
   return (
-    <div ref={ref} className="relative flex min-h-0 min-w-0 grow">
+    <FileDrop hint="Drop to import roles" onDrop={importDropped}>
       {children}
-      {over && (
-        <div className="pointer-events-none absolute inset-2 grid items-end justify-center rounded-card border-2 border-dashed border-accent p-4">
-          <p className="rounded-full bg-accent px-3 py-1 text-small font-medium text-on-accent">Drop to import roles</p>
-        </div>
-      )}
-    </div>
+    </FileDrop>
   )
 }

@@ -12,9 +12,10 @@ import { Markdown } from '../ui/Markdown.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { moment } from '../ui/time.ts'
 import { count } from '../ui/words.ts'
+import { Container } from './Container.tsx'
 
 export function ProjectPage({ name }: { name: string }) {
-  const { folder, instructions, views, roles, connections, jobs } = useSuspenseQuery(
+  const { folder, instructions, views, roles, connections, container, jobs } = useSuspenseQuery(
     api.projects.get.queryOptions({ name }),
   ).data
   const [asking, setAsking] = useState<'instructions' | 'view'>()
@@ -95,6 +96,7 @@ export function ProjectPage({ name }: { name: string }) {
             </a>
           </p>
         </Entry>
+        <Container name={name} container={container} />
         <Entry name="Changes">
           {jobs.length === 0 && <p className="pt-0.5 text-ink-3">No job has changed a file here yet.</p>}
           <ul className="-mx-2">

@@ -31,6 +31,7 @@ import { JobPane } from './JobPane.tsx'
 import { Permissions } from './Permissions.tsx'
 import { Record } from './Record.tsx'
 import { RoleDialog } from './RoleDialog.tsx'
+import { Spawning } from './Spawning.tsx'
 
 export function RoleScreen({ id, job }: { id: string; job: string | undefined }) {
   const role = useRoles().find((one) => one.id === id)
@@ -141,6 +142,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
         <Notes role={id} first={3} empty={`${title} has noted nothing yet.`} />
       </Entry>
       <RoleSkills file={file} />
+      <Spawning role={role} />
       {budget && (
         <Entry name="Budget">
           <div className="max-w-72 pt-1 pb-1">

@@ -5,6 +5,7 @@ import { UndoNotices } from '../approvals/UndoNotices.tsx'
 import { BriefDialog } from '../brief/BriefDialog.tsx'
 import { ConnectionsScreen } from '../connections/ConnectionsScreen.tsx'
 import { ImportDialog } from '../hiring/ImportDialog.tsx'
+import { ForecastsScreen } from '../forecasts/ForecastsScreen.tsx'
 import { InboxScreen } from '../inbox/InboxScreen.tsx'
 import { LogScreen } from '../log/LogScreen.tsx'
 import { MemoryScreen } from '../memory/MemoryScreen.tsx'
@@ -97,6 +98,8 @@ function Screen({ hash }: { hash: string }) {
       return <ProjectsScreen id={id} />
     case 'memory':
       return <MemoryScreen />
+    case 'forecasts':
+      return <ForecastsScreen id={id} />
     case 'log':
       return <LogScreen job={id} />
     case 'connections':

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
 import {
   ArrowUpRight,
+  ChartLine,
   Folder,
   Inbox,
   type LucideIcon,
@@ -77,6 +78,7 @@ export function Sidebar({ current }: { current: string }) {
       {item('work', SquareKanban)}
       {item('projects', Folder)}
       {item('memory', NotebookPen)}
+      {item('forecasts', ChartLine)}
       {item('log', ScrollText)}
       <div className="grow" />
       {office.sampleSite && (

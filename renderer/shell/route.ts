@@ -8,6 +8,7 @@ export type Screen =
   | 'work'
   | 'projects'
   | 'memory'
+  | 'forecasts'
   | 'log'
   | 'connections'
   | 'settings'

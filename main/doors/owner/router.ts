@@ -2,6 +2,7 @@ import { approvals } from './approvals.ts'
 import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
 import { changes } from './files.ts'
+import { catalogue, forecasts } from './forecasts.ts'
 import { hiring } from './hiring.ts'
 import { jobs } from './jobs.ts'
 import { drafts, letters, questions } from './letters.ts'
@@ -43,6 +44,8 @@ export const ownerRouter = router({
   links,
   parcels,
   overview,
+  forecasts,
+  catalogue,
   log,
 })
 

@@ -18,7 +18,8 @@ export const spawning = router({
     }
   }),
   choices: procedure.query(({ ctx: { office } }) => ({
-    templates: [...spawnTemplates(office)].map(([name, { title = name }]) => ({ id: name, title })),
+    templates: [...spawnTemplates(office)].map(([name, { title = name }]) => ({ id: name, name: title })),
+    usual: spawnsSchema.parse({}),
     projects: listProjects(office),
     regions: [] as string[],
   })),

@@ -17,8 +17,8 @@ export const timesfmRelease: Release = {
 }
 
 /** One for the machine, shared by its offices, and outside them so that no backup carries a gigabyte. */
-export const timesfmFolder = () =>
-  join(process.env.COUNTERSIGN_MODELS ?? join(homedir(), '.cache', 'countersign'), 'timesfm-2.5')
+export const timesfmFolder = (env = process.env) =>
+  join(env.COUNTERSIGN_MODELS ?? join(env.HOME ?? homedir(), '.cache', 'countersign'), 'timesfm-2.5')
 
 export const weightsFile = (folder: string) => join(folder, 'model.safetensors')
 

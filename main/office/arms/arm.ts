@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import type { Office } from '../office.ts'
-import type { Call } from '../tools/tool.ts'
+import type { Actor, Call } from '../tools/tool.ts'
 
 /**
  * A tool that a machine has, and may lend to the roles of a linked office. A call has three parts: its files are read
@@ -17,6 +17,8 @@ export interface Arm<Input extends object = object, Result extends object = obje
   input: z.ZodType<Input>
   /** How many calls from other offices it works on at once. The rest queue. */
   atOnce: number
+  /** Whether this role's prompt should carry the tool's definition. Any role may call it all the same. */
+  wantedBy?(actor: Actor): boolean
   /** The paths in the input. On another machine they mean nothing, so `work` gets their bytes, in this order. */
   files?(input: Input): string[]
   /** Throws a `Refusal` where the input is at fault. It knows no role, and must read nothing that the input names. */

@@ -9,7 +9,7 @@ const WAITING = 'Waiting for its turn'
 /** How many of a role's queued jobs are tried, when its oldest has to wait. */
 const LOOK_AHEAD = 10
 
-const CHANGING_TOOLS = ['write', 'edit', 'shell']
+const CHANGING_TOOLS = ['write', 'edit', 'shell', 'download']
 
 const RUNNING = 'SELECT jobs.* FROM runs JOIN jobs ON jobs.id = runs.job WHERE runs.endedAt IS NULL'
 

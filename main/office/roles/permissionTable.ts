@@ -1,6 +1,8 @@
 import { listConnections } from '../connections/connections.ts'
 import type { Office } from '../office.ts'
 import { isListed, levelOf, RULE, type Level } from '../permissions/permissions.ts'
+import { Refusal } from '../refusal.ts'
+import { spawnedAs } from '../spawning/family.ts'
 import { roleNamed, saveRole, type Role } from './roles.ts'
 
 const levels: Level[] = ['never', 'approval', 'free']
@@ -73,6 +75,9 @@ export function permissionTable(office: Office, role: Role): PermissionRow[] {
 /** Moves a rule to a level or, with none, takes it out of the file. */
 export function permit(office: Office, id: string, rule: string, level: Level | undefined): void {
   const role = roleNamed(office, id)
+  const spawner = level === 'never' ? undefined : spawnedAs(office, role.id)?.parent
+  if (spawner)
+    throw new Refusal(`${role.title} holds what ${spawner} holds, who spawned it. Change that role's permissions.`)
   const at = (one: Level): string[] => [
     ...role.permissions[one].filter((other) => other !== rule),
     ...(one === level ? [rule] : []),

@@ -228,6 +228,24 @@ export const migrations: readonly string[] = [
   CREATE INDEX farJobs_job ON farJobs (job);
   CREATE INDEX farJobs_open ON farJobs (way, seq) WHERE standing != 'over';
 
+  CREATE TABLE forecasts (
+    seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, line TEXT NOT NULL, name TEXT NOT NULL,
+    maker TEXT NOT NULL, job TEXT, file TEXT NOT NULL, latest INTEGER NOT NULL DEFAULT 1, reaches REAL, at TEXT NOT NULL,
+    score JSON TEXT, actuals JSON TEXT NOT NULL DEFAULT '[]',
+    asked JSON TEXT NOT NULL, ran JSON TEXT NOT NULL, series JSON TEXT NOT NULL
+  );
+  CREATE INDEX forecasts_line ON forecasts (line, seq);
+  CREATE INDEX forecasts_latest ON forecasts (name, maker) WHERE latest = 1;
+  CREATE INDEX forecasts_open ON forecasts (line, reaches) WHERE reaches IS NOT NULL;
+
+  CREATE TABLE suggestions (
+    id TEXT PRIMARY KEY, forecast TEXT NOT NULL REFERENCES forecasts (id), maker TEXT NOT NULL,
+    action TEXT NOT NULL, why TEXT NOT NULL, effect TEXT, cost TEXT, role TEXT, until TEXT NOT NULL,
+    dismissed INTEGER NOT NULL DEFAULT 0, at TEXT NOT NULL
+  );
+  CREATE INDEX suggestions_until ON suggestions (until);
+  CREATE INDEX suggestions_forecast ON suggestions (forecast);
+
   CREATE TABLE dailyReports (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, headline TEXT NOT NULL, markdown TEXT NOT NULL);
 
   CREATE TABLE findings (

@@ -3,6 +3,7 @@ import type { Arm } from '../arms/arm.ts'
 import { armTool } from '../arms/tool.ts'
 import type { Connector } from '../connections/connector.ts'
 import { edit, read, search, write } from '../files/tools.ts'
+import { downloadTool, suggestTool } from '../forecasts/tools.ts'
 import { handover, withdraw } from '../jobs/handovers.ts'
 import { askOwner, feedback, message, report } from '../letters/tools.ts'
 import { finding } from '../observers/tools.ts'
@@ -14,6 +15,13 @@ import { fetchTool, webSearch } from '../web/tools.ts'
 import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
 import { webhook } from '../webhooks/tool.ts'
 import type { Tool } from './tool.ts'
+
+function whereWanted(arm: Arm, tool: Tool): Tool {
+  return {
+    ...tool,
+    shownTo: (actor) => (arm.wantedBy?.(actor) === false ? undefined : (tool.shownTo?.(actor) ?? tool.input)),
+  }
+}
 
 /** In the order in which models see them, which must not vary, or their cache is lost. */
 export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
@@ -37,7 +45,9 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     feedback,
     askOwner,
     webhook,
-    ...arms.map(armTool),
+    ...arms.map((arm) => whereWanted(arm, armTool(arm))),
+    downloadTool,
+    suggestTool,
     ...connectors.flatMap((connector) => connector.tools ?? []),
     proposeTool(connectors),
     review,

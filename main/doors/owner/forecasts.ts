@@ -1,0 +1,57 @@
+import { basename } from 'node:path'
+import { z } from 'zod'
+import { readExactly, realPathOf } from '../../office/files/open.ts'
+import { dismissSuggestion, listSuggestions } from '../../office/forecasts/catalogue.ts'
+import { askedSchema } from '../../office/forecasts/engine.ts'
+import {
+  forecastsAsCsv,
+  forgetLine,
+  getForecast,
+  keepForecasts,
+  recordOf,
+  type Forecast,
+} from '../../office/forecasts/forecasts.ts'
+import { followTimesfm, installTimesfm, pauseTimesfm } from '../../office/forecasts/timesfm.ts'
+import { titleOf } from '../../office/roles/roles.ts'
+import { byId, procedure, router } from './trpc.ts'
+
+const path = z.string().min(1).max(4096)
+
+export const forecasts = router({
+  /** The latest of each series, newest file first. */
+  list: procedure.query(({ ctx: { office } }) =>
+    office.store
+      .all<Pick<Forecast, 'id' | 'line' | 'name' | 'file' | 'at'>>(
+        'SELECT id, line, name, file, at FROM forecasts WHERE latest = 1 ORDER BY at DESC, seq LIMIT 1000',
+      )
+      .map((row) => ({ ...row, file: basename(row.file) })),
+  ),
+  get: procedure.input(byId).query(({ ctx: { office }, input }) => {
+    const forecast = getForecast(office, input.id)
+    return { ...forecast, makerTitle: titleOf(office, forecast.maker), record: recordOf(office, forecast.line) }
+  }),
+  /** From a file of the owner's on this machine. */
+  make: procedure
+    .input(askedSchema.extend({ file: path }))
+    .mutation(async ({ ctx: { office }, input: { file, ...asked } }) => {
+      const answer = await office.forecaster.forecast(asked, readExactly(realPathOf(file), basename(file)))
+      return keepForecasts(office, answer, { maker: 'owner', file, asked }).map(({ id, line, name }) => ({
+        id,
+        line,
+        name,
+      }))
+    }),
+  csv: procedure.input(byId).query(({ ctx, input }) => forecastsAsCsv([getForecast(ctx.office, input.id)])),
+  remove: procedure.input(byId).mutation(({ ctx, input }) => forgetLine(ctx.office, input.id)),
+  timesfm: procedure.subscription(({ ctx, signal }) => followTimesfm(ctx.office, signal)),
+  /** Starts the download, or the copy from a folder. */
+  install: procedure
+    .input(z.object({ from: path.optional() }))
+    .mutation(({ ctx, input }) => installTimesfm(ctx.office, input.from)),
+  pause: procedure.mutation(({ ctx }) => pauseTimesfm(ctx.office)),
+})
+
+export const catalogue = router({
+  list: procedure.query(({ ctx }) => listSuggestions(ctx.office)),
+  dismiss: procedure.input(byId).mutation(({ ctx, input }) => dismissSuggestion(ctx.office, input.id)),
+})

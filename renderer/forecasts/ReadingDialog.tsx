@@ -1,0 +1,55 @@
+import { useState } from 'react'
+import type { client } from '../office/api.ts'
+import { FormDialog } from '../ui/Dialog.tsx'
+import { ChoiceField, TextField } from '../ui/Form.tsx'
+
+export type Order = Parameters<typeof client.forecasts.make.mutate>[0]
+
+const questions = {
+  dateOrder: ['Dates such as 01/02/03', { dmy: 'Day, month, year', mdy: 'Month, day, year', ymd: 'Year, month, day' }],
+  decimal: ['The decimal mark', { point: 'A point: 1,234.5', comma: 'A comma: 1.234,5' }],
+  repeats: ['Several rows for one date', { sum: 'Add them up', mean: 'Take their mean', last: 'Take the last' }],
+  model: ['Model', { statistical: 'Statistical', timesfm: 'TimesFM' }],
+} as const
+
+/** Asks what a file leaves open, and how far to look. */
+export function ReadingDialog(props: {
+  order: Order
+  request: { isPending: boolean; error: { message: string } | null }
+  submit: (order: Order) => void
+  onClose: () => void
+}) {
+  const [order, setOrder] = useState(props.order)
+  const [horizon, setHorizon] = useState(String(order.horizon))
+  const [by, setBy] = useState(order.by?.join(', ') ?? '')
+  const columns = by.split(',').flatMap((name) => name.trim() || [])
+  return (
+    <FormDialog
+      title="How to forecast it"
+      action="Forecast"
+      request={props.request}
+      submit={() => props.submit({ ...order, horizon: Number(horizon), by: columns.length > 0 ? columns : undefined })}
+      onClose={props.onClose}
+    >
+      <div className="grid grid-cols-2 gap-4">
+        <TextField required type="number" min={1} max={1024} label="Steps ahead" value={horizon} onValue={setHorizon} />
+        {Object.entries(questions).map(([field, [label, answers]]) => (
+          <ChoiceField
+            key={field}
+            label={label}
+            value={order[field as keyof typeof questions] ?? ''}
+            onValue={(answer) => setOrder({ ...order, [field]: answer || undefined })}
+          >
+            <option value="">Work it out</option>
+            {Object.entries(answers).map(([value, name]) => (
+              <option key={value} value={value}>
+                {name}
+              </option>
+            ))}
+          </ChoiceField>
+        ))}
+        <TextField label="Columns that name a series" placeholder="Work it out" value={by} onValue={setBy} />
+      </div>
+    </FormDialog>
+  )
+}
