@@ -23,7 +23,7 @@ test('the owner forecasts a file, answers what it leaves open, and exports the r
   const days = Array.from({ length: 120 }, (_, day) => new Date(Date.UTC(2026, 0, 1 + day)).toISOString().slice(0, 10))
   const rows = days.flatMap((date, day) => [`${date},${20 + (day % 7) * 3 + day / 10}`, `${date},${(day * day) % 5}`])
   await choose(page, button('Choose a file'), 'orders.csv', ['Date,Orders', ...rows].join('\n'))
-  await see(dialog.getByRole('alert')).toContainText('several figures for one date')
+  await see(dialog.getByRole('alert')).toContainText(/several figures for one date.*“Add them up”/)
   await inspect('forecasts-reading')
   await field('Several rows for one date').selectOption('Add them up')
   await dialog.getByRole('button', { name: 'Forecast' }).click()

@@ -26,8 +26,8 @@ export function Backtest({ forecast: { series, record } }: { forecast: Forecast 
       {backtest ? <Tested backtest={backtest} step={step} /> : <p className="text-ink-2">{series.assessment}</p>}
       {record && (
         <p className="w-full border-t pt-3 text-ink-2">
-          Since then, real figures have come for {count(record.forecasts, 'forecast')} of this series. The average miss
-          was {figure(record.error)}, and {record.insideBand} of {record.figures} fell inside the likely range.
+          Real figures have come for {count(record.forecasts, 'earlier forecast')} of this series. The average miss was{' '}
+          {figure(record.error)}, and {record.insideBand} of {record.figures} fell inside the likely range.
         </p>
       )}
     </section>

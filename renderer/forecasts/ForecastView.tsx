@@ -1,4 +1,5 @@
 import { lazy, Suspense } from 'react'
+import { capital } from '../ui/words.ts'
 import { Backtest } from './Backtest.tsx'
 import { Device } from './Device.tsx'
 import type { Forecast } from './wording.ts'
@@ -20,7 +21,7 @@ export function ForecastView({ forecast }: { forecast: Forecast }) {
       <section aria-label="Chart" className="card flex min-w-0 flex-col p-5 pb-3">
         <div className="flex flex-wrap items-center gap-x-4 gap-y-1 text-caption text-ink-2">
           <h2 className="grow text-body font-semibold text-ink">
-            {series.name}
+            {capital(series.name)}
             {series.step !== 'step' && ` per ${series.step}`}
           </h2>
           {Object.entries(legend).map(([name, mark]) => (

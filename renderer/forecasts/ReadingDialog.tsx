@@ -1,5 +1,6 @@
+import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
-import type { client } from '../office/api.ts'
+import { api, type client } from '../office/api.ts'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { ChoiceField, TextField } from '../ui/Form.tsx'
 
@@ -12,6 +13,17 @@ const questions = {
   model: ['Model', { statistical: 'Statistical', timesfm: 'TimesFM' }],
 } as const
 
+/** A refusal names the command's flags. Here they are fields. */
+function inFields(message: string) {
+  return message.replaceAll(
+    /--(date-order|decimal|repeats)(?: (\w+))?/g,
+    (_, flag: string, value: string | undefined) => {
+      const [label, answers] = questions[flag === 'date-order' ? 'dateOrder' : (flag as 'decimal' | 'repeats')]
+      return `“${Object.entries(answers).find(([one]) => one === value)?.[1] ?? label}”`
+    },
+  )
+}
+
 /** Asks what a file leaves open, and how far to look. */
 export function ReadingDialog(props: {
   order: Order
@@ -22,12 +34,14 @@ export function ReadingDialog(props: {
   const [order, setOrder] = useState(props.order)
   const [horizon, setHorizon] = useState(String(order.horizon))
   const [by, setBy] = useState(order.by?.join(', ') ?? '')
+  const machines = useQuery(api.forecasts.machines.queryOptions()).data ?? []
+  const { isPending, error } = props.request
   const columns = by.split(',').flatMap((name) => name.trim() || [])
   return (
     <FormDialog
       title="How to forecast it"
       action="Forecast"
-      request={props.request}
+      request={{ isPending, error: error && { message: inFields(error.message) } }}
       submit={() => props.submit({ ...order, horizon: Number(horizon), by: columns.length > 0 ? columns : undefined })}
       onClose={props.onClose}
     >
@@ -49,6 +63,19 @@ export function ReadingDialog(props: {
           </ChoiceField>
         ))}
         <TextField label="Columns that name a series" placeholder="Work it out" value={by} onValue={setBy} />
+        {machines.length > 0 && (
+          <ChoiceField
+            label="Machine"
+            value={order.on ?? ''}
+            onValue={(on) => setOrder({ ...order, on: on || undefined })}
+          >
+            <option value="">A linked one, if it is online</option>
+            <option value="here">This computer</option>
+            {machines.map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </ChoiceField>
+        )}
       </div>
     </FormDialog>
   )

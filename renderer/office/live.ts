@@ -16,7 +16,7 @@ const reads: Record<string, string[]> = {
   work: ['jobs', 'usage', 'claims', 'tasks', 'approvals', 'roles'],
   workflows: [],
   drafts: ['drafts'],
-  forecasts: ['forecasts'],
+  forecasts: ['forecasts', 'links'],
   catalogue: ['suggestions', 'forecasts', 'jobs'],
   spawning: ['roles', 'spawned', 'links'],
   hiring: ['roles'],

@@ -1,19 +1,12 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { readExactly, realPathOf } from '../../office/files/open.ts'
 import { dismissSuggestion, listSuggestions } from '../../office/forecasts/catalogue.ts'
 import { askedSchema } from '../../office/forecasts/engine.ts'
-import {
-  forecastsAsCsv,
-  forgetLine,
-  getForecast,
-  keepForecasts,
-  recordOf,
-  type Forecast,
-} from '../../office/forecasts/forecasts.ts'
+import { forecastsAsCsv, forgetLine, getForecast, recordOf, type Forecast } from '../../office/forecasts/forecasts.ts'
+import { forecastFile, ownLenders } from '../../office/forecasts/owners.ts'
 import { followTimesfm, installTimesfm, pauseTimesfm } from '../../office/forecasts/timesfm.ts'
 import { titleOf } from '../../office/roles/roles.ts'
-import { byId, procedure, router } from './trpc.ts'
+import { byId, id, procedure, router } from './trpc.ts'
 
 const path = z.string().min(1).max(4096)
 
@@ -32,15 +25,11 @@ export const forecasts = router({
   }),
   /** From a file of the owner's on this machine. */
   make: procedure
-    .input(askedSchema.extend({ file: path }))
-    .mutation(async ({ ctx: { office }, input: { file, ...asked } }) => {
-      const answer = await office.forecaster.forecast(asked, readExactly(realPathOf(file), basename(file)))
-      return keepForecasts(office, answer, { maker: 'owner', file, asked }).map(({ id, line, name }) => ({
-        id,
-        line,
-        name,
-      }))
-    }),
+    .input(askedSchema.extend({ file: path, on: id.optional() }))
+    .mutation(async ({ ctx, input: { file, on, ...asked } }) =>
+      (await forecastFile(ctx.office, file, asked, on)).map(({ id, line, name }) => ({ id, line, name })),
+    ),
+  machines: procedure.query(({ ctx }) => ownLenders(ctx.office)),
   csv: procedure.input(byId).query(({ ctx, input }) => forecastsAsCsv([getForecast(ctx.office, input.id)])),
   remove: procedure.input(byId).mutation(({ ctx, input }) => forgetLine(ctx.office, input.id)),
   timesfm: procedure.subscription(({ ctx, signal }) => followTimesfm(ctx.office, signal)),

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { listLinks } from '../../office/links/links.ts'
 import { listProjects } from '../../office/projects/projects.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { spawnsSchema } from '../../office/roles/personnelFile.ts'
@@ -21,7 +22,7 @@ export const spawning = router({
     templates: [...spawnTemplates(office)].map(([name, { title = name }]) => ({ id: name, name: title })),
     usual: spawnsSchema.parse({}),
     projects: listProjects(office),
-    regions: [] as string[],
+    regions: listLinks(office).flatMap(({ id, lends }) => (lends.spawn ? id : [])),
   })),
   /** Without a permission, the role may spawn none, and those that it has spawned end. */
   permit: procedure

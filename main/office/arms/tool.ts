@@ -9,12 +9,12 @@ import type { Arm } from './arm.ts'
 
 const HERE = 'here'
 
-function lendersOf(office: Office, arm: Arm): Link[] {
+export function lendersOf(office: Office, arm: Arm): Link[] {
   return listLinks(office).filter(({ lends }) => lends.arms.includes(arm.name))
 }
 
 /** Left to itself, a call goes to a machine of the owner's that lends the arm and is online, and else stays here. */
-function lenderFor(office: Office, arm: Arm, on: string | undefined): Link | undefined {
+export function lenderFor(office: Office, arm: Arm, on: string | undefined): Link | undefined {
   const lenders = lendersOf(office, arm)
   if (on === undefined) return lenders.find(({ sameOwner, line }) => sameOwner && line !== 'offline')
   const named = lenders.find(({ id }) => id === on)
@@ -31,7 +31,10 @@ export function armTool(arm: Arm): Tool {
     name: arm.name,
     description: arm.description,
     input: placed,
-    shownTo: ({ office }) => (lendersOf(office, arm).length > 0 ? placed : arm.input),
+    shownTo(actor) {
+      if (arm.wantedBy?.(actor) === false) return undefined
+      return lendersOf(actor.office, arm).length > 0 ? placed : arm.input
+    },
     step: ({ on: _, ...input }) => arm.step(input),
     async run({ on, ...input }, call) {
       const lender = lenderFor(call.office, arm, on)

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { linkedOffices } from '../../../e2e/links.ts'
 import { commandFor, startOffice } from '../../../e2e/office.ts'
 import { prices } from '../../../e2e/prices.ts'
 import { puppets } from '../../../e2e/puppets.ts'
@@ -116,4 +117,15 @@ test('an export keeps a name as text and a negative figure as a number', async (
   writeFileSync(file, prices(100, { column: '=cash', level: -100 }))
   const [{ id }] = await office.api.forecasts.make.mutate({ file, horizon: 1 })
   expect(await office.api.forecasts.csv.query({ id })).toMatch(/\r\n'=cash,2026-03-06T04:00:00Z,-\d/)
+})
+
+test("the owner's own file goes to a machine of theirs that lends forecasting, unless they keep it here", async () => {
+  const { home } = await linkedOffices({ offer: { arms: ['forecast'] } })
+  const file = join(home.at.home, 'prices.csv')
+  writeFileSync(file, prices(100))
+  const ranOn = async (on?) => {
+    const [{ id }] = await home.api.forecasts.make.mutate({ file, horizon: 2, on })
+    return (await home.api.forecasts.get.query({ id })).ran.machine
+  }
+  expect([await ranOn(), await ranOn('here')]).toEqual(['gpu', undefined])
 })

@@ -49,11 +49,9 @@ export function pauseTimesfm(office: Office): void {
 
 export async function* followTimesfm(office: Office, signal: AbortSignal | undefined): AsyncGenerator<TimesfmStanding> {
   const state = stateOf(office)
-  const standing = async (): Promise<TimesfmStanding> => {
-    const installed = await office.forecaster.hasTimesfm()
-    return { installed, percent: state.percent, trouble: state.trouble }
-  }
   const changes = on(state.changes, 'change', { signal })
-  yield await standing()
-  for await (const _ of changes) yield await standing()
+  do {
+    const installed = await office.forecaster.hasTimesfm()
+    yield { installed, percent: state.percent, trouble: state.trouble }
+  } while (!(await changes.next()).done)
 }

@@ -16,13 +16,6 @@ import { delegate, nextTaskTool, team } from '../subagents/tools.ts'
 import { webhook } from '../webhooks/tool.ts'
 import type { Tool } from './tool.ts'
 
-function whereWanted(arm: Arm, tool: Tool): Tool {
-  return {
-    ...tool,
-    shownTo: (actor) => (arm.wantedBy?.(actor) === false ? undefined : (tool.shownTo?.(actor) ?? tool.input)),
-  }
-}
-
 /** In the order in which models see them, which must not vary, or their cache is lost. */
 export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
   return [
@@ -45,7 +38,7 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     feedback,
     askOwner,
     webhook,
-    ...arms.map((arm) => whereWanted(arm, armTool(arm))),
+    ...arms.map(armTool),
     downloadTool,
     suggestTool,
     ...connectors.flatMap((connector) => connector.tools ?? []),

@@ -1,0 +1,31 @@
+import { basename } from 'node:path'
+import { lenderFor, lendersOf } from '../arms/tool.ts'
+import { readExactly, realPathOf } from '../files/open.ts'
+import type { Office } from '../office.ts'
+import { Refusal } from '../refusal.ts'
+import { forecastArm } from './arm.ts'
+import { answerSchema, type Asked } from './engine.ts'
+import { keepForecasts, type Forecast } from './forecasts.ts'
+
+/** The owner's other machines that lend forecasting. */
+export function ownLenders(office: Office): string[] {
+  return lendersOf(office, forecastArm).flatMap(({ id, sameOwner }) => (sameOwner ? id : []))
+}
+
+/** Forecasts a file of the owner's. `on` names a machine as it does in a role's call. */
+export async function forecastFile(
+  office: Office,
+  file: string,
+  asked: Asked,
+  on: string | undefined,
+): Promise<Forecast[]> {
+  const data = readExactly(realPathOf(file), basename(file))
+  const lender = lenderFor(office, forecastArm, on)
+  if (lender && !lender.sameOwner)
+    throw new Refusal(`${lender.id} is another owner's office. Choose a machine of yours.`)
+  const { workOn } = await import('../arms/lending.ts')
+  const answer = lender
+    ? answerSchema.parse(await workOn(office, lender, forecastArm, { ...asked, path: basename(file) }, [data]))
+    : await office.forecaster.forecast(asked, data)
+  return keepForecasts(office, answer, { maker: 'owner', file, asked, machine: lender?.id })
+}
