@@ -75,6 +75,7 @@ test('the owner turns one suggestion into a brief and dismisses another', async 
   await goTo('Forecasts')
   await see(region('Chart')).toContainText('Last figure')
   await see(region('Action catalogue')).toContainText('of 10 in range')
+  await see(page.getByRole('navigation')).toContainText('2 suggested')
   await inspect('forecasts')
   await button('Dismiss: Charge the van overnight').click()
   await see(region('Action catalogue')).not.toContainText('Charge the van')

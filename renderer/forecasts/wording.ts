@@ -5,11 +5,11 @@ export type Forecast = Outputs['forecasts']['get']
 export type Series = Forecast['series']
 type At = Series['points'][number]['at']
 
-/** Three or four digits: a forecast knows no more. */
+/** Whole numbers, or four digits, which is enough to tell the ends of a narrow band apart. */
 export function figure(value: number) {
   return value.toLocaleString(
     'en',
-    Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 },
+    Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 },
   )
 }
 

@@ -34,6 +34,7 @@ const row =
 export function Sidebar({ current }: { current: string }) {
   const office = useOffice()
   const budget = useQuery(api.budgets.today.queryOptions()).data
+  const suggested = useQuery(api.catalogue.open.queryOptions()).data ?? 0
   const change = useMutation(api.settings.change.mutationOptions())
   const decisions = office.approvals + office.questions + office.problems
   useEffect(() => {
@@ -78,7 +79,7 @@ export function Sidebar({ current }: { current: string }) {
       {item('work', SquareKanban)}
       {item('projects', Folder)}
       {item('memory', NotebookPen)}
-      {item('forecasts', ChartLine)}
+      {item('forecasts', ChartLine, { count: suggested, meaning: 'suggested' })}
       {item('log', ScrollText)}
       <div className="grow" />
       {office.sampleSite && (

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { dismissSuggestion, listSuggestions } from '../../office/forecasts/catalogue.ts'
+import { countOpenSuggestions, dismissSuggestion, listSuggestions } from '../../office/forecasts/catalogue.ts'
 import { askedSchema } from '../../office/forecasts/engine.ts'
 import { forecastsAsCsv, forgetLine, getForecast, recordOf, type Forecast } from '../../office/forecasts/forecasts.ts'
 import { forecastFile, ownLenders } from '../../office/forecasts/owners.ts'
@@ -42,5 +42,6 @@ export const forecasts = router({
 
 export const catalogue = router({
   list: procedure.query(({ ctx }) => listSuggestions(ctx.office)),
+  open: procedure.query(({ ctx }) => countOpenSuggestions(ctx.office)),
   dismiss: procedure.input(byId).mutation(({ ctx, input }) => dismissSuggestion(ctx.office, input.id)),
 })

@@ -72,6 +72,10 @@ export function listSuggestions(office: Office): Suggestion[] {
   })
 }
 
+export function countOpenSuggestions({ store }: Office): number {
+  return store.number(`SELECT count(*) FROM (${ROWS} WHERE until > ? AND dismissed = 0 AND jobs.id IS NULL)`, now())
+}
+
 export function holdingSuggestions({ store }: Office, maker: string): (Row & Pick<Suggestion, 'standing'>)[] {
   return store
     .all<Row>(`${ROWS} WHERE maker = ? AND until > ?`, maker, now())

@@ -129,3 +129,12 @@ test("the owner's own file goes to a machine of theirs that lends forecasting, u
   }
   expect([await ranOn(), await ranOn('here')]).toEqual(['gpu', undefined])
 })
+
+test('a rolling list with no dates is never scored, and does not fill the screen', async () => {
+  const { office, forecast } = await analyst()
+  for (let hour = 0; hour < 5; hour++) {
+    const [made] = (await forecast(JSON.stringify(Array.from({ length: 20 }, (_, step) => (hour + step) ** 2)))).series
+    expect(made.earlierForecasts).toBeUndefined()
+  }
+  expect(await office.api.forecasts.list.query()).toHaveLength(3)
+})

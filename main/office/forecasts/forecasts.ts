@@ -9,6 +9,9 @@ import { byPosition, continues, positionOf, scoreOf, type Score } from './scores
 /** What an older forecast keeps of its history: enough to know its series again. */
 const TAIL = 8
 
+/** A file whose figures never continue, such as a rolling list with no dates, would begin a series every hour. */
+const LINES_PER_FILE = 3
+
 /** One series' forecast. */
 export interface Forecast {
   seq: number
@@ -54,17 +57,20 @@ export function keepForecasts(office: Office, { series, ...ran }: Answer, { mach
       const id = newId('forecast')
       const figures = byPosition(one.history)
       // Nobody's figures score another's forecasts, or a role could mark a colleague's work.
-      const before = store
-        .all<Forecast>('SELECT * FROM forecasts WHERE name = ? AND maker = ? AND latest = 1', one.name, origin.maker)
-        .find(
-          (old) =>
-            old.series.step === one.step &&
-            continues(old.series.history.slice(-TAIL), figures, old.file === origin.file),
-        )
-      if (before) {
-        scoreLine(office, before.line, figures)
-        supersede(office, before)
-      }
+      const namesakes = store.all<Forecast>(
+        'SELECT * FROM forecasts WHERE name = ? AND maker = ? AND latest = 1 ORDER BY seq DESC',
+        one.name,
+        origin.maker,
+      )
+      const before = namesakes.find(
+        (old) =>
+          old.series.step === one.step && continues(old.series.history.slice(-TAIL), figures, old.file === origin.file),
+      )
+      if (before) scoreLine(office, before.line, figures)
+      const replaced = before
+        ? [before]
+        : namesakes.filter(({ file }) => file === origin.file).slice(LINES_PER_FILE - 1)
+      for (const old of replaced) supersede(office, old)
       const row = { ...origin, id, line: before?.line ?? id, name: one.name, ran: { ...ran, machine }, series: one }
       store.insert('forecasts', { ...row, reaches: positionOf(one.points.at(-1)?.at ?? 0), at: now() })
       return getForecast(office, id)
