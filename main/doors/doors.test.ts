@@ -54,7 +54,10 @@ test("an MCP client lists and calls a run's tools", async () => {
   )
   expect(names).not.toContain('review')
   const refused = await client.callTool({ name: 'read', arguments: { path: 'absent.md' }, _meta: { progressToken: 1 } })
-  expect(refused).toMatchObject({ isError: true, content: [{ text: 'There is no file absent.md.' }] })
+  expect(refused).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringContaining('There is no file absent.md.') }],
+  })
   await client.callTool({ name: 'report', arguments: { summary: 'Done.' } })
   run.exit()
   await office.idle()

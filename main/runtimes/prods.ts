@@ -9,5 +9,7 @@ export function prodToFinish(tools: { name: string }[]): string {
 }
 
 export function stoppedWithoutReport(lastWords: string): string {
+  if (/<tool_call>|"name":\s*"\w+",\s*"(?:arguments|parameters)"/.test(lastWords))
+    return 'The model wrote its tool calls as text, so nothing was done. Choose a larger model, made for calling tools.'
   return `The model stopped without a report. Its last words: ${lastWords.slice(0, 500)}`
 }

@@ -55,7 +55,7 @@ export function wakingPrompt(briefing: Briefing, resumes: boolean): string {
     'The result under review': JSON.stringify(briefing.review?.result),
     'Your own notes from earlier jobs, which may be outdated': briefing.memory,
     'The only parts of the project that you may change': briefing.paths,
-    'Your working folder, where relative paths start': briefing.folder,
+    'Your working folder': `${briefing.folder}\nGive paths relative to it. Never guess a file's name: find it with search.`,
   }
   const more =
     briefing.moreMessages > 0 ? [`${briefing.moreMessages} older ones are in roles/${briefing.role}/inbox.`] : []

@@ -1,5 +1,6 @@
 import { requestApproval } from '../approvals/proposals.ts'
 import { countCall } from '../breakers/breakers.ts'
+import { Missing } from '../files/access.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
@@ -45,7 +46,8 @@ export async function callTool(office: Office, run: Run, name: string, given: un
   } catch (thrown) {
     office.closing.throwIfAborted()
     if (!(thrown instanceof Refusal) && !codeOf(thrown) && !run.ended.signal.aborted) console.error(thrown)
-    const error = office.secrets.redact(messageOf(thrown))
+    const error =
+      office.secrets.redact(messageOf(thrown)) + (thrown instanceof Missing ? ' Find the right name with search.' : '')
     const tool = shorten(name, 60)
     office.store.transaction(() => {
       addStep(office, run, { kind: 'tool', tool, text: `Could not use ${tool}`, error: shorten(error, 2000) })

@@ -69,7 +69,7 @@ test('reads of one turn run side by side, and changes keep their order', async (
     {},
     { replaced: 1 },
     { content: 'two' },
-    { error: 'There is no file b.txt.' },
+    { error: 'There is no file b.txt. Find the right name with search.' },
     { error: expect.stringContaining('an earlier call in this turn failed') },
   ])
   expect(job.state).toBe('done')
@@ -107,6 +107,7 @@ test('a paused turn is handed back as it is', async () => {
 
 test.for([
   ['a refusal', () => ({ content: [], stop: 'refusal' }), 'declined'],
+  ['a tool call written as text', () => [say('<tool_call>[{"name": "edit"}]</tool_call>')], 'tool calls as text'],
   ['talk with no report', () => [say('Lovely weather.')], 'Lovely weather.'],
   [
     'a bad key',
