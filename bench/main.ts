@@ -13,6 +13,7 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   gate: () => import('./gate.ts'),
   forecast: () => import('./forecast.ts'),
   'forecast-speed': () => import('./forecast-speed.ts'),
+  links: () => import('./links.ts'),
 }
 
 const wanted = process.argv.slice(2)

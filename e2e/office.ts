@@ -77,9 +77,10 @@ export async function startOffice({ env = {}, at = place(env), sample = false } 
   return { ...owner, at, folder: at.folder, inside: served.office, port: served.port, stop: () => served.stop() }
 }
 
-/** An office in a process of its own, which a test may kill. */
-export async function spawnOffice({ env = {}, at = place(env) } = {}) {
-  const child = spawn(process.execPath, [bundle('cli'), 'serve', '--office', at.folder], {
+/** An office in a process of its own, which a test may kill. `within` is a command that it is started through. */
+export async function spawnOffice({ env = {}, at = place(env), within = [], args = [] } = {}) {
+  const [program, ...words] = [...within, process.execPath, bundle('cli'), 'serve', '--office', at.folder, ...args]
+  const child = spawn(program, words, {
     env: at.env,
     stdio: ['ignore', 'pipe', 'inherit'],
   })

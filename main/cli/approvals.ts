@@ -44,6 +44,7 @@ function previewLines(preview: Preview): string[] {
         preview.heading ?? [],
         preview.amount ?? [],
         preview.fields.map(({ label, value }) => `${label}: ${value}`),
+        (preview.attachments ?? []).map(({ name }) => `Attached: ${name}`),
       ].flat()
   }
 }

@@ -25,7 +25,10 @@ export function Background({ approval }: { approval: ApprovalDetail }) {
           <span className="text-caption text-ink-3">{moment(approval.proposedAt)}</span>
         </p>
         <p className="max-w-full font-serif text-letter/5.75 whitespace-pre-line text-ink-2 italic">{approval.why}</p>
-        <a className="link max-w-full" href={to('team', approval.role, approval.job)}>
+        <a
+          className="link max-w-full"
+          href={approval.job.includes('@') ? to('machines') : to('team', approval.role, approval.job)}
+        >
           {approval.jobTitle}
         </a>
       </section>

@@ -4,6 +4,7 @@ import { Fragment, type ReactNode, useMemo } from 'react'
 import { reveal } from '../../main/office/approvals/hidden.ts'
 import { client } from '../office/api.ts'
 import type { ApprovalDetail } from '../office/views.ts'
+import { readRoute, useHash } from '../shell/route.ts'
 
 import { fileSize, saveBase64 } from '../ui/files.ts'
 import { Notice } from '../ui/Notice.tsx'
@@ -38,6 +39,7 @@ export function Preview({ warnings, ...given }: Pick<ApprovalDetail, 'preview' |
         </div>
       )}
       {preview.kind === 'fields' && <Lines lines={preview.fields.map(({ label, value }) => [capital(label), value])} />}
+      {preview.kind === 'fields' && <Attachments files={preview.attachments ?? []} />}
     </article>
   )
 }
@@ -88,17 +90,7 @@ function EmailPreview({ email, warnings }: { email: Email; warnings: ApprovalDet
         ]}
       />
       <p className="border-t pt-6 font-serif text-letter whitespace-pre-wrap">{email.text}</p>
-      {email.attachments.map((file, n) => (
-        <p
-          key={n}
-          className="flex max-w-full items-center gap-2 justify-self-start rounded-control border bg-paper px-3 py-2 text-small"
-        >
-          <Paperclip className="text-ink-2" />
-          <span className="min-w-0 font-medium">{file.name}</span>
-          <span className="shrink-0 text-caption text-ink-3">{fileSize(file.size)}</span>
-          <SaveCopy file={file} />
-        </p>
-      ))}
+      <Attachments files={email.attachments} />
       {email.thread.map(({ id, from, at, text }, n) => (
         <details key={id} open={n === email.thread.length - 1} className="border-t pt-3 text-small text-ink-2">
           <summary>
@@ -109,6 +101,20 @@ function EmailPreview({ email, warnings }: { email: Email; warnings: ApprovalDet
       ))}
     </>
   )
+}
+
+function Attachments({ files }: { files: Frozen[] }) {
+  return files.map((file, n) => (
+    <p
+      key={n}
+      className="flex max-w-full items-center gap-2 justify-self-start rounded-control border bg-paper px-3 py-2 text-small"
+    >
+      <Paperclip className="text-ink-2" />
+      <span className="min-w-0 font-medium">{file.name}</span>
+      <span className="shrink-0 text-caption text-ink-3">{fileSize(file.size)}</span>
+      <SaveCopy file={file} />
+    </p>
+  ))
 }
 
 function CommitsPreview({ commits }: Shown<'commits'>) {
@@ -124,7 +130,11 @@ function CommitsPreview({ commits }: Shown<'commits'>) {
 }
 
 function SaveCopy({ file: { name, sha256 } }: { file: Frozen }) {
-  const save = useMutation({ mutationFn: async () => saveBase64(name, await client.approvals.file.query({ sha256 })) })
+  // The copy is with the office whose approval is open, which may be a region.
+  const [id] = readRoute(useHash()).ids
+  const save = useMutation({
+    mutationFn: async () => saveBase64(name, await client.approvals.file.query({ sha256, id })),
+  })
   return (
     <button type="button" className="ml-auto shrink-0 rounded-xs font-medium text-accent" onClick={() => save.mutate()}>
       Save a copy

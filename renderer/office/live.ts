@@ -7,7 +7,7 @@ export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused
 
 /** The tables behind each part of the API. A part that is not listed is read again after any change. */
 const reads: Record<string, string[]> = {
-  approvals: ['approvals', 'roles'],
+  approvals: ['approvals', 'roles', 'regions'],
   budgets: ['usage', 'settings', 'roles'],
   changes: ['changes'],
   connections: ['connections', 'secrets', 'mailRules', 'inboxes'],
@@ -25,6 +25,7 @@ const reads: Record<string, string[]> = {
   projects: ['projects', 'changes', 'roles', 'connections'],
   skills: ['log'],
   letters: ['letters', 'claims', 'roles'],
+  links: ['links', 'invitations', 'outbox', 'regions', 'roles'],
   log: ['log'],
   overview: [
     'jobs',
@@ -41,8 +42,8 @@ const reads: Record<string, string[]> = {
   ],
 
   models: ['settings', 'secrets'],
-  questions: ['waits', 'roles'],
-  roles: ['roles', 'jobs', 'approvals', 'waits'],
+  questions: ['waits', 'roles', 'regions'],
+  roles: ['roles', 'jobs', 'approvals', 'waits', 'links'],
   sites: ['roles'],
   settings: ['settings', 'secrets'],
 }

@@ -3,6 +3,7 @@ import { CornerDownLeft, FileDiff, ListChecks, Square, SquareTerminal } from 'lu
 import { lazy, Suspense, useState } from 'react'
 import { Changes } from '../changes/Changes.tsx'
 import { CheckAgain, SendBack } from '../jobs/JobActions.tsx'
+import { JobFiles } from '../jobs/JobFiles.tsx'
 import { api } from '../office/api.ts'
 import type { Job } from '../office/views.ts'
 import { readRoute, to } from '../shell/route.ts'
@@ -37,7 +38,9 @@ export function JobPane({ id }: { id: string }) {
       <header className="px-7 pt-5.5">
         <p className="flex items-center justify-between text-caption text-ink-3">
           <Badge bare status={jobStates[job.state]} />
-          {[count(job.runs, 'run'), job.spend.usd > 0 && dollars(job.spend.usd)].filter(Boolean).join(' · ')}
+          {[!job.role.includes('@') && count(job.runs, 'run'), job.spend.usd > 0 && dollars(job.spend.usd)]
+            .filter(Boolean)
+            .join(' · ')}
         </p>
         <h2 className="mt-2.5 line-clamp-3 font-serif text-section">{job.title}</h2>
         <p className="mt-0.5 text-small text-ink-3">
@@ -70,6 +73,7 @@ export function JobPane({ id }: { id: string }) {
         ) : (
           <Controls job={job} />
         )}
+        <JobFiles job={job} />
       </div>
     </>
   )

@@ -108,7 +108,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           <p className="text-small text-ink-3">{facts.filter(Boolean).join(' · ')}</p>
         </div>
         <div className="flex gap-2">
-          <Button icon={Pencil} onClick={() => setAsking('edit')}>
+          <Button hidden={!!role.machine} icon={Pencil} onClick={() => setAsking('edit')}>
             Edit
           </Button>
           <Button tone="filled" onClick={() => writeBrief(id)}>
@@ -122,33 +122,47 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           <p className="line-clamp-4 font-serif text-letter">{role.delivers}</p>
         </Entry>
       )}
-      <Entry name="Instructions">
-        <Instructions text={file.instructions || 'None yet. Edit the file to say how you like the work done.'} />
-      </Entry>
-      {file.command && (
-        <Entry name="Runs">
-          <code className="line-clamp-6 font-mono text-small whitespace-pre-wrap">{file.command}</code>
+      {role.machine ? (
+        <Entry name="Works on">
+          <p>
+            <a className="link" href={to('machines')}>
+              {role.machine.name}
+            </a>
+            , which is {role.machine.online ? 'online' : 'offline: its letters wait here'}. Its instructions,
+            permissions and budget are kept there.
+          </p>
         </Entry>
-      )}
-      <Entry name="Permissions">
-        {file.sandbox === 'none' && (
-          <Notice tone="warn" className="mb-3">
-            {title} runs with no sandbox. These rules bind the office’s tools, but not its own program.
-          </Notice>
-        )}
-        <Permissions role={role} />
-      </Entry>
-      <Entry name="Memory">
-        <Notes role={id} first={3} empty={`${title} has noted nothing yet.`} />
-      </Entry>
-      <RoleSkills file={file} />
-      <Spawning role={role} />
-      {budget && (
-        <Entry name="Budget">
-          <div className="max-w-72 pt-1 pb-1">
-            <Spent usd={budget.spent.usd} cap={budget.cap.usd} />
-          </div>
-        </Entry>
+      ) : (
+        <>
+          <Entry name="Instructions">
+            <Instructions text={file.instructions || 'None yet. Edit the file to say how you like the work done.'} />
+          </Entry>
+          {file.command && (
+            <Entry name="Runs">
+              <code className="line-clamp-6 font-mono text-small whitespace-pre-wrap">{file.command}</code>
+            </Entry>
+          )}
+          <Entry name="Permissions">
+            {file.sandbox === 'none' && (
+              <Notice tone="warn" className="mb-3">
+                {title} runs with no sandbox. These rules bind the office’s tools, but not its own program.
+              </Notice>
+            )}
+            <Permissions role={role} />
+          </Entry>
+          <Entry name="Memory">
+            <Notes role={id} first={3} empty={`${title} has noted nothing yet.`} />
+          </Entry>
+          <RoleSkills file={file} />
+          <Spawning role={role} />
+          {budget && (
+            <Entry name="Budget">
+              <div className="max-w-72 pt-1 pb-1">
+                <Spent usd={budget.spent.usd} cap={budget.cap.usd} />
+              </div>
+            </Entry>
+          )}
+        </>
       )}
       <Record role={id} />
       {jobs.length > 0 && (
@@ -178,7 +192,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           )}
         </Entry>
       )}
-      <div className="flex flex-wrap gap-2 border-t pt-4">
+      <div hidden={!!role.machine} className="flex flex-wrap gap-2 border-t pt-4">
         {file.duty !== 'overview' && (
           <Button icon={Workflow} onClick={() => setAsking('next')}>
             Hire the next role

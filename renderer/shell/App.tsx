@@ -8,6 +8,7 @@ import { ImportDialog } from '../hiring/ImportDialog.tsx'
 import { ForecastsScreen } from '../forecasts/ForecastsScreen.tsx'
 import { InboxScreen } from '../inbox/InboxScreen.tsx'
 import { LogScreen } from '../log/LogScreen.tsx'
+import { MachinesScreen } from '../machines/MachinesScreen.tsx'
 import { MemoryScreen } from '../memory/MemoryScreen.tsx'
 import { useLine } from '../office/live.ts'
 import { useOffice } from '../office/useOffice.ts'
@@ -104,6 +105,8 @@ function Screen({ hash }: { hash: string }) {
       return <LogScreen job={id} />
     case 'connections':
       return <ConnectionsScreen />
+    case 'machines':
+      return <MachinesScreen />
     case 'settings':
       return <SettingsScreen />
     default:

@@ -12,6 +12,7 @@ import {
   Play,
   Plug,
   ScrollText,
+  Server,
   Settings,
   Signature,
   SquareKanban,
@@ -90,6 +91,7 @@ export function Sidebar({ current }: { current: string }) {
         </OutsideLink>
       )}
       {item('connections', Plug)}
+      {item('machines', Server)}
       {item('settings', Settings)}
       {budget && office.roles > 0 && (
         <div className="mx-2.5 mt-3 border-t pt-3.5 pb-1 max-wide:hidden">

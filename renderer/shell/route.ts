@@ -11,6 +11,7 @@ export type Screen =
   | 'forecasts'
   | 'log'
   | 'connections'
+  | 'machines'
   | 'settings'
 
 /** The address of a screen, or of one thing on it. */

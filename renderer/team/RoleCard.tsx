@@ -4,7 +4,7 @@ import type { Role } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge, Tag } from '../ui/Badge.tsx'
 import { roleIcon } from '../ui/roleIcon.ts'
-import { roleStatuses } from '../ui/statuses.ts'
+import { machineStatuses, roleStatuses } from '../ui/statuses.ts'
 import { OwnerTile } from '../ui/Tile.tsx'
 import { type Dropped, useCardDrop } from './drag.ts'
 import { useOwnerDrop, useRoleDrag } from './reporting.ts'
@@ -36,8 +36,11 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
       <span title={line} className="h-4.5 truncate text-small text-ink-2">
         {line}
       </span>
-      <span className={`mt-1 flex ${role.status === 'idle' && !over ? '*:font-normal *:text-ink-3' : ''}`}>
+      <span
+        className={`mt-1 flex justify-between ${role.status === 'idle' && !over ? '*:first:font-normal *:first:text-ink-3' : ''}`}
+      >
         <Badge status={status} bare={!!over || role.status !== 'waiting-for-owner'} />
+        {role.machine && !over && <Badge bare status={machineStatuses[role.machine.online ? 'online' : 'offline']} />}
       </span>
     </a>
   )

@@ -1,6 +1,7 @@
 import { useSuspenseQuery } from '@tanstack/react-query'
 import { Glasses } from 'lucide-react'
 import { useState } from 'react'
+import { RegionReport } from '../machines/Regions.tsx'
 import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
 import { Badge } from '../ui/Badge.tsx'
@@ -62,6 +63,9 @@ export function TodayScreen() {
             <Stuck stuck={today.stuck} />
             <UnderWay />
             <Findings findings={today.findings} />
+            {today.regions.map((region) => (
+              <RegionReport key={region.name} region={region} />
+            ))}
             <AskOverview role={today.role} />
           </div>
           <Done today={today} />

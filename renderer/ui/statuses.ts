@@ -14,6 +14,8 @@ import {
   SquareX,
   TriangleAlert,
   Check,
+  Wifi,
+  WifiOff,
 } from 'lucide-react'
 import type { Status } from './Badge.tsx'
 
@@ -29,6 +31,11 @@ export const roleStatuses = {
   queued: { tone: 'neutral', icon: Clock, word: 'Queued' },
   waiting: { tone: 'neutral', icon: Hourglass, word: 'Waiting' },
   idle: { tone: 'neutral', icon: Moon, word: 'Idle' },
+} satisfies Record<string, Status>
+
+export const machineStatuses = {
+  online: { tone: 'good', icon: Wifi, word: 'Online' },
+  offline: { tone: 'warn', icon: WifiOff, word: 'Offline' },
 } satisfies Record<string, Status>
 
 export const jobStates = {

@@ -42,7 +42,7 @@ export type Preview =
     }
   | { kind: 'files'; destination: string; files: (FileChange & FrozenFile)[] }
   | { kind: 'commits'; destination: string; commits: Commit[] }
-  | { kind: 'fields'; heading?: string; amount?: string | undefined; fields: Field[] }
+  | { kind: 'fields'; heading?: string; amount?: string | undefined; fields: Field[]; attachments?: FrozenFile[] }
 
 export interface Field {
   label: string

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { hasOpenWeb } from '../files/access.ts'
+import { isFar } from '../links/links.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { projectNamed } from '../projects/projects.ts'
@@ -36,7 +37,9 @@ function whyNot(actor: Actor, connection: Connection, use: 'propose' | 'read'): 
     return `${role.title} has the open web, so it reads ${id} only if that is granted to it by name`
   // A spawned role holds at most what its parent holds.
   const spawned = spawnedAs(office, role.id)
-  const parent = spawned?.endedAt === null ? findRole(office, spawned.parent) : undefined
+  if (spawned && isFar(spawned.parent) && !grants.roles)
+    return `${role.title} was spawned from another office, so it uses ${id} only if that is granted to it by name`
+  const parent = spawned?.endedAt === null && !isFar(spawned.parent) ? findRole(office, spawned.parent) : undefined
   return parent && whyNot({ office, role: parent, job }, connection, use)
 }
 

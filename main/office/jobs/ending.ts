@@ -2,9 +2,11 @@ import { withdrawApprovals } from '../approvals/approvals.ts'
 import { concludeReview, holdForReview } from '../approvals/review.ts'
 import { countJob } from '../breakers/breakers.ts'
 import { markStale } from '../letters/letters.ts'
+import { isFar } from '../links/links.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults } from '../overview/claims.ts'
+import { VALIDATE_IT } from '../parcels/held.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
 import { now } from '../store/store.ts'
@@ -47,7 +49,8 @@ export function endEvent(office: Office, job: Job): JobEvent {
         ...about,
         summary: job.report?.summary ?? '',
         claims: claimResults(office, job),
-        files: job.report?.files,
+        ...(job.report?.files && { files: job.report.files }),
+        ...(job.report?.files && isFar(job.role) && { note: VALIDATE_IT }),
       }
 }
 

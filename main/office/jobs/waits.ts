@@ -24,7 +24,15 @@ export interface Wait {
 }
 
 export type JobEvent =
-  | { kind: 'report'; job: string; role: string; summary: string; claims: ClaimResult[]; files?: string[] }
+  | {
+      kind: 'report'
+      job: string
+      role: string
+      summary: string
+      claims: ClaimResult[]
+      files?: string[]
+      note?: string
+    }
   | { kind: 'ended'; job: string; role: string; state: 'failed' | 'stopped'; reason: string }
   | { kind: 'action'; approval: string; state: ApprovalState; note?: string; action?: object; result?: unknown }
   | { kind: 'review'; by: string; problems: string[] }

@@ -37,13 +37,10 @@ const outwardSchema = z.strictObject({
 export type Outward = z.infer<typeof outwardSchema>
 
 function previewOf({ action, files }: Frozen<Outward>): Preview {
-  const { kind: _, to, letter, text, context = [], wait: __, job: ___, ...more } = action
-  const rest = fieldsOf(more).filter(({ value }) => value && value !== '[]')
-  const addresses = context.filter(isAddress)
-  const all = [text, ...addresses, ...rest.map(({ label, value }) => `${label}: ${value}`)].join('\n\n')
-  const parties = { from: 'This office', to: [to], cc: [], bcc: [] }
-  const subject = `A ${letter} to another owner's office`
-  return { kind: 'email', ...parties, subject, text: all, attachments: files, thread: [] }
+  const { kind: _, letter, context = [], wait: __, job: ___, ...said } = action
+  const fields = fieldsOf({ ...said, addresses: context.filter(isAddress).join('\n') })
+  const heading = `A ${letter} to another owner's office`
+  return { kind: 'fields', heading, fields: fields.filter(({ value }) => value && value !== '[]'), attachments: files }
 }
 
 async function certainly<T>(work: () => Promise<T>): Promise<T> {

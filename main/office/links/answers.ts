@@ -11,6 +11,9 @@ import { spawnService } from './spawning.ts'
 
 const LONGEST_QUEUE = 50
 
+/** Below what a door reads, or one answer would hold up the link until its deadline. */
+const LARGEST_ANSWER = 40 << 20
+
 const services: Record<string, Service> = { desk: deskService, spawn: spawnService }
 
 function serviceFor(office: Office, what: string): Service {
@@ -51,7 +54,10 @@ export function answering(office: Office): () => void {
       const service = serviceFor(office, what)
       service.admit(office, link)
       const row = office.store.get<{ input: { value: unknown } }>('SELECT input FROM inbox WHERE seq = ?', seq)
-      return { result: await service.serve(office, link, row?.input.value) }
+      const result = await service.serve(office, link, row?.input.value)
+      if (Buffer.byteLength(JSON.stringify(result ?? null)) > LARGEST_ANSWER)
+        throw new Refusal(`Its answer is larger than ${LARGEST_ANSWER >> 20} MB, which is the limit.`)
+      return { result }
     } catch (error) {
       const told = error instanceof Refusal || (!office.closing.aborted && findLink(office, name)?.sameOwner)
       return { refused: told ? messageOf(error).slice(0, 10_000) : 'It failed there.' }

@@ -77,7 +77,8 @@ export function depart(office: Office, job: Job, packing: Packing | undefined): 
   const { context, checks = [], openPoints = [], project: _, paths: __, budgetUsd: ___, ...asked } = job.request
   const events = eventsOf(office, job.id)
   const notes = events.flatMap(({ event }) => {
-    if (event.kind === 'review') return `An earlier result was sent back: ${event.problems.join(' ')}`
+    // A reviewer's words are a role's, which no other owner gets unsigned.
+    if (event.kind === 'review' && link.sameOwner) return `An earlier result was sent back: ${event.problems.join(' ')}`
     return event.kind === 'returned' ? `An earlier result was sent back: ${event.note}` : []
   })
   const wanted = checks.flatMap((check) => (check.kind === 'file' ? check.paths : [])).filter((one) => !isAbsolute(one))
@@ -160,9 +161,7 @@ export function takeResult(office: Office, link: Link, far: FarJob, result: Body
     return fail(`Its files did not arrive. ${messageOf(error)} It reported: ${result.text}`)
   }
   const body = office.secrets.redact({
-    summary: result.parcel
-      ? `${result.text}\n\nIts files are in ${folder}. Check that they make sense before you use them.`
-      : result.text,
+    summary: result.text,
     claims: result.claims.map((claim) => checkableHere(claim, folder)),
     ...(result.parcel && { files: [folder] }),
   })

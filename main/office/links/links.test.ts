@@ -90,7 +90,10 @@ test("nothing goes to another owner's office unsigned, in either direction, and 
 
   await region.sign()
   const { events } = (await near.next('lead')).briefing
-  expect(events).toMatchObject([{ kind: 'action', state: 'sent' }, { summary: expect.stringMatching(/^Quoted/) }])
+  expect(events).toMatchObject([
+    { kind: 'action', state: 'sent' },
+    { summary: 'Quoted.', note: expect.stringContaining('before you use it') },
+  ])
   expect(readFileSync(join(events[1].files[0], 'quote.txt'), 'utf8')).toBe('€400')
   expect(far.started).toHaveLength(1)
 })

@@ -12,6 +12,7 @@ import { parseOrRefuse, Refusal } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
 import type { Outward } from './actions.ts'
 import { depart } from './departures.ts'
+import { farJobWith } from './farJobs.ts'
 import { linkTo, partsOf } from './links.ts'
 import { sendNote } from './notes.ts'
 
@@ -47,6 +48,8 @@ export async function sendSigned(frozen: Frozen<Outward>, sending: Sending<unkno
       return office.store.transaction(() => {
         const { state } = getJob(office, job.id)
         if (to !== job.sender) throw new Refusal(`A report can go only to the job's sender, ${job.sender}.`)
+        if (farJobWith(office, job.id, to)?.standing === 'over')
+          throw new Refusal(`${link.id} has had its answer, and no longer waits for this job.`)
         if (state !== 'waiting' || openWaits(office, job.id).length > 1)
           throw new Refusal('Its job is at work on something else, so this report is out of date.')
         const body = { summary: text, claims: action.claims ?? [] }
