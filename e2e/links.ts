@@ -14,8 +14,8 @@ export function online(office, line?) {
 }
 
 /** `region` invites `home`. Each has puppets: "analyst" is offered by the region, and "lead" works at home. */
-export async function linkedOffices({ sameOwner = true, offer = {}, back = {}, listen = true } = {}) {
-  const [home, region] = await Promise.all([startOffice(), startOffice()])
+export async function linkedOffices({ sameOwner = true, offer = {}, back = {}, listen = true, env = {} } = {}) {
+  const [home, region] = await Promise.all([startOffice(), startOffice({ env })])
   const [near, far] = await Promise.all([puppets(home), puppets(region)])
   await Promise.all([near.hire('lead'), far.hire('analyst', { delivers: 'Figures' })])
   const text = await invitationOf(region, { sameOwner, name: 'home', offer: { roles: ['analyst'], ...offer } })

@@ -28,23 +28,21 @@ test.for(['both', 'polled'])(
       return { tool, input: typeof input === 'function' ? input(said) : input }
     }
     const check = { kind: 'file', paths: ['answer.md'], contains: 'Twelve weeks' }
-    const [home, region] = await Promise.all([
-      laptop.office(
-        await scripted('claude-code', [
-          turn('write', { path: 'knowledge/lead-times.md', content: 'Mixers take 84 days.' }),
-          turn('handover', { to: 'analyst@server', goal: 'Put it in weeks', context: ['knowledge'], wait: true }),
-          () => ({ say: 'I will wait.' }),
-          turn('report', { summary: 'It takes twelve weeks.' }, 'lead'),
-        ]),
-      ),
-      server.office(
-        await scripted('codex', [
-          turn('read', (said) => ({ path: `${/- (\/.*?parcel_\w+)/.exec(said)[1]}/knowledge/lead-times.md` })),
-          turn('write', { path: 'answer.md', content: 'Twelve weeks' }, 'analyst'),
-          turn('report', { summary: 'Converted from days.', claims: [{ check }] }),
-        ]),
-      ),
-    ])
+    const home = await laptop.office(
+      await scripted('claude-code', [
+        turn('write', { path: 'knowledge/lead-times.md', content: 'Mixers take 84 days.' }),
+        turn('handover', { to: 'analyst@server', goal: 'Put it in weeks', context: ['knowledge'], wait: true }),
+        () => ({ say: 'I will wait.' }),
+        turn('report', { summary: 'It takes twelve weeks.' }, 'lead'),
+      ]),
+    )
+    const region = await server.office(
+      await scripted('codex', [
+        turn('read', (said) => ({ path: `${/- (\/.*?parcel_\w+)/.exec(said)[1]}/knowledge/lead-times.md` })),
+        turn('write', { path: 'answer.md', content: 'Twelve weeks' }, 'analyst'),
+        turn('report', { summary: 'Converted from days.', claims: [{ check }] }),
+      ]),
+    )
     await home.hire('---\nname: lead\nruntime: claude-code\n---')
     await region.hire('---\nname: analyst\nruntime: codex\n---')
     const [atHome, atRegion, file] = [commandFor(home.at), commandFor(region.at), join(home.at.home, 'invitation')]
@@ -118,7 +116,7 @@ test(
           await Promise.all(offices.map(({ api }) => api.letters.say.mutate({ role: 'clerk@other', text: `${sent}` })))
       }
       await say(25)
-      await fault()
+      await Promise.resolve(fault())
       await say(25)
     }
     for (const office of offices) await office.until(async () => (await office.api.links.list.query())[0].queued === 0)

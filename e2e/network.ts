@@ -29,7 +29,7 @@ function machine(name, host) {
   const nft = (rules) => execFileSync('ip', [...within.slice(1), 'nft', '-f', '-'], { input: rules })
   const socat = async (from, to) => {
     const child = spawn('ip', [...within.slice(1), 'socat', '-d', '-d', `${from},fork`, to], { detached: true })
-    onTestFinished(() => void process.kill(-child.pid))
+    onTestFinished(() => void process.kill(-Number(child.pid)))
     await once(child.stderr, 'data')
   }
   ip('-n', name, 'address', 'add', `${host}/30`, 'dev', 'cable')

@@ -5,6 +5,7 @@ import { Agent, fetch } from 'undici'
 import { expect, onTestFinished, test } from 'vitest'
 import { z } from 'zod'
 import { ended, invitationOf, linkedOffices, nextApproval, online } from '../../../e2e/links.ts'
+import { scriptedModel, use } from '../../../e2e/model.ts'
 import { startOffice } from '../../../e2e/office.ts'
 import { defineArm } from '../arms/arm.ts'
 import { armTool } from '../arms/tool.ts'
@@ -158,6 +159,7 @@ test('stopping a far job stops it there, a missed deadline is unknown, and revok
   await home.api.jobs.stop.mutate({ id: stopped })
   expect(await ended(region, job)).toMatchObject({ state: 'stopped' })
 
+  await region.idle()
   await region.stop()
   await online(home, 'offline')
   await home.api.links.change.mutate({ name: 'gpu', deadlineHours: 0.0001 })
@@ -296,4 +298,19 @@ test('a role spawns in a region that allows it, and the new role follows its rig
   await home.api.spawning.permit.mutate({ id: 'lead' })
   await home.until(async () => (await home.api.roles.list.query()).length === 1)
   expect((await region.api.roles.list.query()).map(({ id }) => id)).toEqual(['analyst'])
+})
+
+test("a far office's work stops at what it may spend in a day, and what it spent counts against its own brief", async () => {
+  const model = await scriptedModel(() => ({ content: [use('report', { summary: 'Done.' })] }))
+  const { home, region } = await linkedOffices({ env: model.env, offer: { dayTokens: 1 } })
+  await region.hire('---\nname: analyst\n---')
+  const first = await ended(home, await home.brief('analyst@gpu', 'One'))
+  expect(first.spend.tokens).toBeGreaterThan(0)
+  expect(home.inside.store.number('SELECT tokens FROM chains WHERE id = ?', first.id)).toBe(first.spend.tokens)
+
+  const second = await home.brief('analyst@gpu', 'Two')
+  await home.idle()
+  expect((await region.api.jobs.list.query({}))[0].reason).toContain("Today's budget for work from home")
+  await region.api.links.change.mutate({ name: 'home', offer: { roles: ['analyst'] } })
+  expect(await ended(home, second)).toMatchObject({ state: 'done' })
 })
