@@ -87,7 +87,7 @@ test.skipIf(process.platform === 'linux' && process.arch === 'arm64')(
         (options.executionProviders?.[0] ?? 'cpu') === 'cpu' ? create(graph, options) : process.kill(process.pid, 'SIGKILL')`)
     const { model, device, passedOver } = await start().forecast(request)
     expect([model, device]).toEqual(['timesfm', 'cpu'])
-    expect(passedOver).toContainEqual({ device: 'webgpu', reason: expect.stringContaining('it crashed') })
+    expect(passedOver).toContainEqual({ device: 'webgpu', reason: expect.stringContaining('it failed') })
   },
 )
 

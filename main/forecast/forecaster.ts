@@ -90,7 +90,7 @@ export class Forecaster {
       this.#child = undefined
       const cause = stripVTControlCharacters(lastWords).trim().split('\n').at(-1)!.slice(-300) || how
       if (using === 'cpu') return this.#failAll(`The forecaster stopped unexpectedly (${cause}). Try again.`)
-      if (this.#waiting.size > 0) this.#crashed.push({ device: using, reason: `it crashed (${cause})` })
+      if (this.#waiting.size > 0) this.#crashed.push({ device: using, reason: `it failed (${cause})` })
       for (const [id, { request }] of this.#waiting) this.#send({ id, request })
     }
     child.on('error', ({ message }) => ended(message))

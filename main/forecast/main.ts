@@ -29,6 +29,7 @@ async function openTimesfm(): Promise<Model> {
     )
   }
   const { openTimesfm } = await import('./timesfm/timesfm.ts')
+  const { explain } = await import('./timesfm/devices.ts')
   timesfm ??= openTimesfm(folder, { only, crashed, onUse: (using) => send({ using }) })
   const model = await timesfm.catch((error) => {
     timesfm = undefined
@@ -36,7 +37,7 @@ async function openTimesfm(): Promise<Model> {
   })
   // A GPU that fails in mid-run, out of memory for one, is left the way a crashed one is: the next process does without.
   const leave = (error: Error) => {
-    console.error(error.message)
+    console.error(explain(error))
     process.exit(1)
   }
   return model.device === 'cpu' ? model : { ...model, predict: (questions) => model.predict(questions).catch(leave) }

@@ -79,8 +79,9 @@ export async function faultOf(gpu: Network, cpu: Network, mustBeFaster: boolean)
   return undefined
 }
 
-function explain({ message }: Error): string {
+export function explain({ message }: Error): string {
   if (/Cuda: Failed to load shared library/.test(message)) return whatCudaLacks()
+  if (/Failed to allocate memory|out of memory/i.test(message)) return 'its memory was full'
   if (/adapter/i.test(message)) return 'no graphics card with a driver for it was found'
   return message.trim().split('\n').at(-1)!.slice(-300)
 }
