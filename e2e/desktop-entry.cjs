@@ -10,7 +10,13 @@ Notification.prototype.show = function () {
 }
 Tray.prototype.setToolTip = (text) => (seen.tooltip = text)
 shell.openExternal = async (url) => void seen.opened.push(url)
-dialog.showMessageBox = (options) => new Promise(() => seen.dialogs.push(options))
+dialog.showMessageBox = (options) =>
+  new Promise((resolve) =>
+    seen.dialogs.push({
+      detail: options.detail,
+      press: (label) => resolve({ response: options.buttons.indexOf(label) }),
+    }),
+  )
 
 // What Playwright and the shell need of an Electron older than the one that is shipped.
 if (!('getBuiltinModule' in process)) process.getBuiltinModule = require

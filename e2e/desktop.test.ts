@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { doorFile } from '../main/cli/connect.ts'
@@ -60,12 +60,15 @@ test('"countersign stop" ends the app too, which does not start the office again
   expect(officePid(at)).toBe(false)
 })
 
-test('an office that cannot start is explained in its own words', async () => {
+test('a damaged store is explained, and its backup restored at a click', async () => {
   const at = desktop.place()
-  mkdirSync(join(at.folder, '.countersign'), { recursive: true })
+  for (const command of ['init', 'backup']) await commandFor(at).json(command)
   writeFileSync(join(at.folder, '.countersign/store.db'), 'This is not a store. '.repeat(100))
   const app = await desktop.launch(at)
-  await soon(() => app.evaluate(() => seen.dialogs[0]?.detail)).toMatch(/damaged/)
+  await soon(() => app.evaluate(() => seen.dialogs[0]?.detail)).toMatch(/damaged.*goes back to the backup of/)
+  await app.evaluate(() => seen.dialogs[0].press('Restore the backup'))
+  await screens(app)
+  expect(await commandFor(at).json('settings')).toMatchObject({ paused: true })
 })
 
 test('with the window closed work goes on, the tray counts, and a notification opens its card', async () => {

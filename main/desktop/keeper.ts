@@ -1,9 +1,12 @@
 // Keeps an office running for as long as the app does.
+import { execFile } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { attach, type Attached, doorFile } from '../cli/connect.ts'
 import { cliFile } from './files.ts'
 import { type OfficeProcess, startOffice } from './officeProcess.ts'
+
+const node = process.env.COUNTERSIGN_NODE ?? process.execPath
 
 const TRIES = 3
 /** An office that lasted this long before it died has not failed "in a row". */
@@ -49,6 +52,16 @@ export class Keeper {
     own.child.kill('SIGKILL')
   }
 
+  /** Puts the newest daily backup in the store's place. Rejects with the command's own words. */
+  restore(): Promise<void> {
+    const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
+    return new Promise((resolve, reject) => {
+      execFile(node, [cliFile, 'restore', '--office', this.#folder], { env, windowsHide: true }, (error, _, words) =>
+        error ? reject(new Error(words.trim() || error.message)) : resolve(),
+      )
+    })
+  }
+
   async #attend(onOpen: (office: Attached) => void): Promise<void> {
     const office = (await attach(this.#folder)) ?? (await this.#start())
     this.#attached = office
@@ -63,7 +76,7 @@ export class Keeper {
   async #start(): Promise<Attached> {
     const key = await this.#key()
     if (this.#quitting) throw new Error('The app is quitting.')
-    const own = startOffice(process.env.COUNTERSIGN_NODE ?? process.execPath, cliFile, this.#folder, key)
+    const own = startOffice(node, cliFile, this.#folder, key)
     this.#own = own
     own.child.stderr?.pipe(process.stderr, { end: false })
     void own.ended.then(() => this.#own === own && (this.#own = undefined))

@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { app, dialog, Menu, safeStorage } from 'electron'
 import { officeFolder } from '../cli/connect.ts'
+import { messageOf } from '../office/refusal.ts'
+import { RESTORE_COMMAND } from '../office/store/kept.ts'
 import { followDecisions } from './decisions.ts'
 import { Keeper } from './keeper.ts'
 import { keychainKey } from './keychain.ts'
@@ -23,13 +25,16 @@ const window = new OfficeWindow()
 const show = (route?: string) => window.show(route)
 
 async function wantsAnotherTry(error: unknown): Promise<boolean> {
+  const cause = messageOf(error)
+  const buttons = ['Try again', ...(cause.includes(RESTORE_COMMAND) ? ['Restore the backup'] : []), 'Quit']
   const { response } = await dialog.showMessageBox({
     type: 'error',
     message: 'The office cannot be kept running.',
-    detail: `${error instanceof Error ? error.message : String(error)}\n\nIts folder is ${folder}.`,
-    buttons: ['Try again', 'Quit'],
-    cancelId: 1,
+    detail: `${cause.replace(RESTORE_COMMAND, '“Restore the backup”')}\n\nIts folder is ${folder}.`,
+    buttons,
+    cancelId: buttons.length - 1,
   })
+  if (buttons[response] === 'Restore the backup') return keeper.restore().then(() => true, wantsAnotherTry)
   return response === 0
 }
 

@@ -23,10 +23,13 @@ import { Runs } from './runs/runs.ts'
 import { changeSettings, keep, recall } from './settings/settings.ts'
 import { modelSecretsIn } from './settings/model.ts'
 import { watchSpawned } from './spawning/spawning.ts'
+import { settleImport } from './store/imported.ts'
 import { lockFolder, openStore } from './store/open.ts'
+import { explained } from './store/trouble.ts'
 import { isRestored, witnessLog } from './store/witness.ts'
 import { toolsWith } from './tools/tools.ts'
 import { watchTriggers } from './triggers/watch.ts'
+import { watchUpkeep } from './upkeep/upkeep.ts'
 
 /** How long closing waits for a send that is under way, so that its outcome is known. */
 const SEND_GRACE_MS = 5000
@@ -65,13 +68,21 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     },
   }
   const runs = new Runs(office)
-  recover(office)
+  try {
+    recover(office)
+  } catch (error) {
+    closing.abort()
+    store.close()
+    unlock()
+    throw explained(folder.store, error)
+  }
   watchDeadlines(office)
   watchTriggers(office)
   watchBudgets(office)
   watchSpawned(office)
   watchMailRules(office)
   watchOverview(office)
+  watchUpkeep(office)
   runs.open()
   return {
     office,
@@ -98,6 +109,7 @@ function holdRestored(office: Office): void {
   })
   changeSettings(office, { paused: true })
   doubtOpenApprovals(office)
+  settleImport(office)
   office.store.afterCommit(() => witnessLog(office))
 }
 

@@ -15,7 +15,7 @@ import { capital, count } from '../ui/words.ts'
 const PAGE = 50
 const MOST_LINES = 2000
 
-const whyNot = { done: 'Undone', newer: 'Has newer work', unkept: 'Too large to undo' }
+const whyNot = { done: 'Undone', newer: 'Has newer work', unkept: 'Too large or old to undo' }
 
 function nameOf(path: string) {
   return path.replace(/^projects\/[^/]+\/|^roles\/[^/]+\/(?:work\/)?/, '')

@@ -6,8 +6,8 @@ import type { Office } from '../office.ts'
 import { messageOf, Refusal } from '../refusal.ts'
 import { titleOf } from '../roles/roles.ts'
 import { listSome, plural } from '../wording.ts'
-import { readCopy } from './copies.ts'
-import { change, isKept, knownFile, notice, type Change } from './record.ts'
+import { hasVersion, readCopy } from './copies.ts'
+import { change, knownFile, notice, type Change } from './record.ts'
 import { textIn } from './text.ts'
 import { holderOf, holders } from './turns.ts'
 
@@ -19,7 +19,7 @@ export interface Edit extends Pick<Change, 'path' | 'before' | 'after' | 'at'> {
   /** The rows that it sums up. */
   changes: number[]
   status: 'new' | 'changed' | 'removed'
-  /** "newer": the file has changed since. "unkept": it was too large for its earlier version to be kept. */
+  /** "newer": the file has changed since. "unkept": its earlier version was too large or is too old to be kept. */
   undo: 'possible' | 'done' | 'newer' | 'unkept'
   /** Another job's program could write there at the same time. */
   shared: boolean
@@ -52,7 +52,7 @@ export function editsOf(office: Office, whose: Whose): Edit[] {
       const [{ before, undone }, { after, at }] = [span[0]!, span.at(-1)!]
       if (before === after) return []
       const status = before === null ? 'new' : after === null ? 'removed' : 'changed'
-      const kept = [before, after].every((version) => version === null || isKept(version))
+      const kept = [before, after].every((version) => version === null || hasVersion(office, version))
       const undo = undone ? 'done' : current !== after ? 'newer' : kept ? 'possible' : 'unkept'
       const shared = span.some((one) => one.shared)
       return [{ path, before, after, at, status, undo, shared, changes: span.map(({ seq }) => seq) }]
@@ -64,7 +64,7 @@ export function editsOf(office: Office, whose: Whose): Edit[] {
 export async function diffOf(office: Office, edit: Pick<Edit, 'before' | 'after'>): Promise<DiffLine[] | undefined> {
   const [before, after] = [edit.before, edit.after].map((version) => {
     if (version === null) return ''
-    return isKept(version) ? textIn(readCopy(office, version, 'versions')) : undefined
+    return hasVersion(office, version) ? textIn(readCopy(office, version, 'versions')) : undefined
   })
   if (before === undefined || after === undefined) return undefined
   return office.secrets.redact(await diffLines(before, after))
@@ -105,7 +105,7 @@ export function undoEdits(office: Office, whose: Whose, only?: string[]): Undone
 /** Returns why not, if it cannot. */
 function putBack(office: Office, { path, before, undo, changes }: Edit): string | undefined {
   if (undo === 'newer') return 'It has been changed since, and newer work is never overwritten.'
-  if (undo === 'unkept') return 'It is too large for the office to keep its versions.'
+  if (undo === 'unkept') return 'Its earlier version was too large, or is too old, for the office to keep.'
   try {
     const earlier = before === null ? null : readCopy(office, before, 'versions')
     const maker = office.store.get<Change>('SELECT maker FROM changes WHERE seq = ?', changes[0])?.maker

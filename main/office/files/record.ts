@@ -70,10 +70,6 @@ export function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
   return `${size} ${Math.trunc(mtimeMs)} ${Math.trunc(ctimeMs)}`
 }
 
-export function isKept(version: string): boolean {
-  return !version.includes(' ')
-}
-
 export function knownFile({ store }: Office, path: string): Known | undefined {
   return store.get('SELECT * FROM files WHERE folder = ? AND name = ?', posix.dirname(path), posix.basename(path))
 }

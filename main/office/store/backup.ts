@@ -1,24 +1,20 @@
-import Database from 'better-sqlite3'
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, relative } from 'node:path'
 import { Folder, isWithin, slashed } from '../folder.ts'
 import { Refusal } from '../refusal.ts'
-import { lockFolder, openStore, snapshot } from './open.ts'
+import { removeSecrets } from './export.ts'
+import { lockFolder, openStore, snapshotOf } from './open.ts'
 
 /** The store, which is copied by itself, and what belongs to a running office. */
 const LEFT_OUT = /^\.countersign\/(?:store\.db.*|lock|door\.json.*|errors\.txt|backups)$/
 
 /** The store first: every frozen file that it names is there by then. Returns the folder, which is not in its place yet. */
-function draftOf(from: Folder, place: string): Folder {
+function draftOf(from: Folder, place: string, withSecrets = true): Folder {
   const draft = new Folder(`${place}.part-${process.pid}`)
   try {
     mkdirSync(draft.vault, { recursive: true, mode: 0o700 })
-    const db = new Database(from.store, { fileMustExist: true })
-    try {
-      snapshot(db, draft.store)
-    } finally {
-      db.close()
-    }
+    snapshotOf(from.store, draft.store)
+    if (!withSecrets) removeSecrets(draft.store)
     openStore(draft.store).close()
     const wanted = (path: string): boolean => {
       const stats = lstatSync(path, { throwIfNoEntry: false })
@@ -29,9 +25,7 @@ function draftOf(from: Folder, place: string): Folder {
     return draft
   } catch (error) {
     rmSync(draft.root, { recursive: true, force: true })
-    throw error instanceof Database.SqliteError
-      ? new Refusal(`The store ${from.store} cannot be read: ${error.message}.`)
-      : error
+    throw error
   }
 }
 
@@ -40,14 +34,14 @@ function refuseNesting(office: string, backup: string): void {
     throw new Refusal('A backup and its office cannot be inside one another. Choose another folder.')
 }
 
-/** Copies an office, running or not, to a new folder. Secrets stay sealed, and their key is not in it. */
-export function backUp(path: string, to: string): void {
+/** Copies an office, running or not, to a new folder. Secrets stay sealed, without their key, or are left out. */
+export function backUp(path: string, to: string, { withSecrets = true } = {}): void {
   const folder = new Folder(path)
   if (!existsSync(folder.store)) throw new Refusal(`There is no office in ${path}.`)
   if (existsSync(to) && readdirSync(to).length > 0)
     throw new Refusal(`${to} is not empty. Name a new folder for the backup.`)
   refuseNesting(path, to)
-  renameSync(draftOf(folder, to).root, to)
+  renameSync(draftOf(folder, to, withSecrets).root, to)
 }
 
 /** Puts a backup in an office's place. Returns where what was there has been moved to, if anything was. */

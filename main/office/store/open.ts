@@ -1,10 +1,12 @@
 import Database from 'better-sqlite3'
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Folder } from '../folder.ts'
-import { codeOf, messageOf, Refusal } from '../refusal.ts'
+import { codeOf, Refusal } from '../refusal.ts'
+import { keptBackups, nextBackupPath } from './kept.ts'
 import { migrations as released } from './migrations.ts'
 import { Store } from './store.ts'
+import { damaged, explained } from './trouble.ts'
 
 /** Takes the folder for this process. The system lifts the lock however the process ends. */
 export function lockFolder(folder: Folder): () => void {
@@ -23,43 +25,92 @@ export function lockFolder(folder: Folder): () => void {
 }
 
 export function openStore(path: string, migrations: readonly string[] = released): Store {
-  if (!existsSync(path)) create(path, migrations)
-  const db = new Database(path, { fileMustExist: true, timeout: 2000 })
+  let db: Database.Database | undefined
   try {
+    if (!existsSync(path) && keptBackups(path).length > 0) throw damaged(path, 'it is missing')
+    if (!existsSync(path)) create(path, migrations)
+    const short = isShort(path)
+    if (short && !hasWriteAhead(path)) throw damaged(path, 'it is cut short')
+    db = new Database(path, { fileMustExist: true, timeout: 2000 })
     const version = Number(db.pragma('user_version', { simple: true }))
-    if (version === 0) throw new Error('it is empty')
+    if (version === 0) throw damaged(path, 'it is empty')
     if (version > migrations.length) {
       throw new Refusal(`The store ${path} was written by a newer Countersign. Update Countersign to open it.`)
     }
+    if (short && !isSound(db)) throw damaged(path, 'it is cut short')
     db.pragma('journal_mode = WAL')
     db.pragma('synchronous = FULL')
     db.pragma('foreign_keys = ON')
+    // Another program that is writing to it lets us read, so only this finds its lock.
+    db.exec('BEGIN IMMEDIATE; COMMIT')
     if (version < migrations.length) {
-      const backups = join(dirname(path), 'backups')
-      mkdirSync(backups, { recursive: true })
-      snapshot(db, join(backups, `format-${version}-${Date.now()}.db`))
+      snapshot(db, nextBackupPath(path, `format-${version}`))
       migrate(db, version, migrations)
     }
     return new Store(db)
   } catch (error) {
-    db.close()
-    if (error instanceof Refusal) throw error
-    if (codeOf(error) === 'SQLITE_BUSY')
-      throw new Refusal(`The store ${path} is locked by another program. Close that one first.`)
-    throw new Refusal(
-      `The store ${path} is damaged (${messageOf(error)}). It was left as it is: put a backup in its place.`,
-    )
+    db?.close()
+    throw explained(path, error)
+  }
+}
+
+/** Whether the file has fewer pages than its header says. SQLite itself may not notice until it reads one of them. */
+function isShort(path: string): boolean {
+  const header = Buffer.alloc(32)
+  const fd = openSync(path, 'r')
+  try {
+    const isStore = readSync(fd, header) === header.length && header.includes('SQLite format 3')
+    return isStore && fstatSync(fd).size < header.readUInt16BE(16) * header.readUInt32BE(28)
+  } finally {
+    closeSync(fd)
+  }
+}
+
+/** While its write-ahead log is being moved into it, and after a kill just then, a store is short and yet whole. */
+function hasWriteAhead(path: string): boolean {
+  return Boolean(statSync(`${path}-wal`, { throwIfNoEntry: false })?.size)
+}
+
+/** Reads the whole store. */
+export function isSound(db: Database.Database): boolean {
+  try {
+    return db.pragma('quick_check(1)', { simple: true }) === 'ok'
+  } catch (error) {
+    if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error) ?? '')) return false
+    throw error
   }
 }
 
 /** A copy that is marked as one, so that an office opened on it knows that time has passed, however it was put back. */
-export function snapshot(db: Database.Database, path: string): void {
-  db.prepare('VACUUM INTO ?').run(path)
-  const copy = new Database(path)
+function snapshot(db: Database.Database, path: string): void {
+  const draft = `${path}.part-${process.pid}`
   try {
-    copy.pragma('application_id = 1')
+    db.prepare('VACUUM INTO ?').run(draft)
+    const copy = new Database(draft)
+    try {
+      copy.pragma('application_id = 1')
+    } finally {
+      copy.close()
+    }
+    renameSync(draft, path)
   } finally {
-    copy.close()
+    rmSync(draft, { force: true })
+  }
+}
+
+/** Of a store that an office may be using. */
+export function snapshotOf(store: string, path: string): void {
+  if (!hasWriteAhead(store) && isShort(store)) throw damaged(store, 'it is cut short')
+  const db = new Database(store, { fileMustExist: true })
+  try {
+    if (db.pragma('user_version', { simple: true }) === 0) throw damaged(store, 'it is empty')
+    snapshot(db, path)
+  } catch (error) {
+    if (codeOf(error) === 'SQLITE_FULL')
+      throw new Refusal(`The disk has no room for ${path}. Make some, and try again.`)
+    throw explained(store, error)
+  } finally {
+    db.close()
   }
 }
 

@@ -70,6 +70,10 @@ export function webhookSecret(office: Office, id: string): string | undefined {
   return office.secrets.get(`trigger ${id}`)
 }
 
+export function ensureWebhookSecret({ secrets }: Office, id: string): void {
+  if (!secrets.has(`trigger ${id}`)) secrets.set(`trigger ${id}`, randomBytes(24).toString('hex'))
+}
+
 export async function nextAtOf({ when }: Pick<TriggerSpec, 'when'>, after = new Date()): Promise<string | null> {
   if (when.kind !== 'schedule') return null
   const { nextTime } = await import('./schedule.ts')
@@ -105,8 +109,7 @@ export async function saveTrigger(office: Office, given: TriggerSpec, id?: strin
     else office.store.insert('triggers', { id: saved, spec, nextAt })
     const watchedBefore = before?.enabled && JSON.stringify(before.when) === JSON.stringify(when)
     if (when.kind === 'folder' && spec.enabled && !watchedBefore) rememberFiles(office, saved, when.path)
-    if (when.kind === 'webhook' && !office.secrets.has(`trigger ${saved}`))
-      office.secrets.set(`trigger ${saved}`, randomBytes(24).toString('hex'))
+    if (when.kind === 'webhook') ensureWebhookSecret(office, saved)
     log(office, {
       actor: 'owner',
       kind: 'trigger',

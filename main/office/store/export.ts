@@ -1,0 +1,21 @@
+import Database from 'better-sqlite3'
+
+/** Takes out of a copy of the store all that would let its reader in anywhere. `imported.ts` makes up for it. */
+export function removeSecrets(store: string): void {
+  const db = new Database(store)
+  try {
+    db.exec(`
+      INSERT OR REPLACE INTO settings
+        SELECT 'exported', json_object('secrets', json_group_array(id)) FROM secrets;
+      DELETE FROM secrets;
+      DELETE FROM settings WHERE id IN ('owner door', 'link certificate');
+      UPDATE invitations SET state = 'revoked' WHERE state = 'open';
+      UPDATE steps SET step = replace(step, token, '[secret]') FROM webhooks WHERE webhooks.id = steps.job;
+      DELETE FROM webhooks;
+      -- Deleted rows can be read in the file until it is rebuilt.
+      VACUUM;
+    `)
+  } finally {
+    db.close()
+  }
+}
