@@ -11,6 +11,7 @@ import { findLink, listLinks, type Address, type LinkDoor } from '../../office/l
 import { watchLinks } from '../../office/links/watch.ts'
 import type { Office } from '../../office/office.ts'
 import { codeOf, messageOf, Refusal } from '../../office/refusal.ts'
+import { now } from '../../office/store/store.ts'
 import { HttpError } from '../http.ts'
 import { certificateOf } from './certificate.ts'
 import { Client } from './client.ts'
@@ -96,7 +97,7 @@ export async function openLines(office: Office): Promise<LinkDoor> {
 
   for (const left of globSync('arriving_*', { cwd: join(office.folder.vault, 'parcels') }))
     rmSync(join(office.folder.vault, 'parcels', left), { recursive: true, force: true })
-  store.run(`UPDATE links SET line = 'offline' WHERE line != 'offline'`)
+  store.run(`UPDATE links SET line = 'offline', since = ? WHERE line != 'offline'`, now())
   office.closing.addEventListener('abort', () => {
     for (const line of lines.values()) line.close(false)
     for (const { server } of doors.values()) server.close().closeAllConnections()

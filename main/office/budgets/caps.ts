@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { getJob } from '../jobs/jobs.ts'
-import { linkBudgets } from '../links/budget.ts'
+import { linkBudgets, spendEverywhere } from '../links/budget.ts'
 import type { Office } from '../office.ts'
 import { findRole, roleNamed } from '../roles/roles.ts'
 import type { Run } from '../runs/run.ts'
@@ -68,7 +68,7 @@ export function dayBudgets(office: Office, roleId: string): Budget[] {
       account: `role ${id}`,
       name: `${title}'s budget for today`,
       cap: { usd: budget.dayUsd ?? caps.roleDayUsd, tokens: budget.dayTokens ?? caps.roleDayTokens },
-      spent: spendToday(office, id),
+      spent: spendEverywhere(office, id),
     })),
     {
       scope: 'day',

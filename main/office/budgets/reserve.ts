@@ -95,14 +95,14 @@ function enforce(office: Office, run: Run, budgets: Budget[], priced: boolean): 
   }
 }
 
-function nextMidnight(): string {
+export function nextMidnight(): string {
   return new Date(new Date().setHours(24, 0, 0, 0)).toISOString()
 }
 
 /** Wakes the jobs that wait for a day's budget once the owner has raised it. */
 export function watchBudgets(office: Office): void {
   office.store.watch((tables) => {
-    if (!tables.has('settings') && !tables.has('roles') && !tables.has('links')) return
+    if (!['settings', 'roles', 'links', 'farJobs'].some((table) => tables.has(table))) return
     for (const { job, subject } of office.store.all<Wait>(`SELECT * FROM waits WHERE kind = 'budget' AND open = 1`)) {
       const { role, chain } = getJob(office, job)
       const stillSpent = [...dayBudgets(office, role), ...linkBudgets(office, chain)].some((budget) =>

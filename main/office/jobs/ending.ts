@@ -2,6 +2,7 @@ import { withdrawApprovals } from '../approvals/approvals.ts'
 import { concludeReview, holdForReview } from '../approvals/review.ts'
 import { countJob } from '../breakers/breakers.ts'
 import { markStale } from '../letters/letters.ts'
+import { writeOffShares } from '../links/farJobs.ts'
 import { isFar } from '../links/links.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
@@ -97,6 +98,7 @@ export function returnJob(office: Office, id: string, note: string): void {
       tripped: null,
       renewedAfter: office.store.number('SELECT max(seq) FROM jobs'),
     })
+    writeOffShares(office, job.chain)
     log(office, { actor: 'owner', kind: 'returned', text: `Sent back to ${role.title}: ${note}`, job: id })
   })
 }

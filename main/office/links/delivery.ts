@@ -1,11 +1,9 @@
 // What becomes of an envelope that was sent: acknowledged, refused, or past its deadline with no word.
-import { rmSync } from 'node:fs'
 import { textOf } from '../letters/letter.ts'
 import { getLetter, post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { raiseFinding } from '../overview/findings.ts'
-import { zipOf } from '../parcels/held.ts'
 import { findRole, titleOf } from '../roles/roles.ts'
 import { now } from '../store/store.ts'
 import { headline } from '../wording.ts'
@@ -14,14 +12,9 @@ import type { Ack } from './envelopes.ts'
 import { farJobOn, type FarJob } from './farJobs.ts'
 import { findLink, getLink, secretId } from './links.ts'
 import { takeOffer } from './offers.ts'
-import { enqueue, type Outgoing } from './outbox.ts'
+import { callBack, dequeue, type Outgoing } from './outbox.ts'
 import { takeAnswer } from './requests.ts'
 import { dismissVisitor, openVisitors } from './visitors.ts'
-
-function remove(office: Office, { id }: Outgoing): void {
-  office.store.run('DELETE FROM outbox WHERE id = ?', id)
-  if (id.startsWith('parcel')) office.store.afterCommit(() => rmSync(zipOf(office, id), { force: true }))
-}
 
 /** An acknowledgement that is lost to a power cut only makes the envelope go again, so this does not wait for the disk. */
 export function acknowledge(office: Office, link: string, acks: Ack[]): void {
@@ -30,7 +23,7 @@ export function acknowledge(office: Office, link: string, acks: Ack[]): void {
     for (const { key, refused } of acks) {
       const sent = office.store.get<Outgoing>('SELECT * FROM outbox WHERE id = ? AND link = ?', key, link)
       if (!sent) continue
-      remove(office, sent)
+      dequeue(office, sent)
       if (refused === undefined) continue
       if (sent.body.kind === 'request') takeAnswer(office, link, sent.lane, { refused })
       else tellOf(office, sent, `${link} refused it: ${refused}`, false)
@@ -40,10 +33,10 @@ export function acknowledge(office: Office, link: string, acks: Ack[]): void {
 
 export function expireOutbox(office: Office): void {
   for (const sent of office.store.all<Outgoing>('SELECT * FROM outbox WHERE deadline <= ? ORDER BY seq', now())) {
-    remove(office, sent)
+    dequeue(office, sent)
     tellOf(office, sent, `Whether it reached ${sent.link} is unknown: there was no answer before its deadline.`, true)
     const link = findLink(office, sent.link)
-    if (link && sent.body.kind === 'job') enqueue(office, link, sent.lane, { kind: 'stop' })
+    if (link && sent.body.kind === 'job') callBack(office, link, sent.lane)
   }
 }
 
@@ -76,7 +69,7 @@ export function endLink(office: Office, name: string, by: 'owner' | 'other offic
     for (const far of openVisitors(office, name)) dismissVisitor(office, far, reason)
     takeOffer(office, link, { roles: [], arms: [], spawn: false }, reason)
     for (const sent of store.all<Outgoing>('SELECT * FROM outbox WHERE link = ?', name)) {
-      remove(office, sent)
+      dequeue(office, sent)
       if (sent.letter) tellOf(office, sent, `Whether it arrived is unknown. ${reason}`, true)
     }
     store.run('DELETE FROM inbox WHERE link = ?', name)

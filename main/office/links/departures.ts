@@ -3,6 +3,8 @@ import { mkdirSync, renameSync, rmSync, existsSync } from 'node:fs'
 import { dirname, isAbsolute } from 'node:path'
 import { holdBack } from '../breakers/breakers.ts'
 import { breakChain } from '../breakers/chains.ts'
+import { exhaustion } from '../budgets/caps.ts'
+import { nextMidnight } from '../budgets/reserve.ts'
 import { farFolder, isAddress } from '../files/access.ts'
 import { endJob } from '../jobs/ending.ts'
 import { getJob, jobTitle, type Job } from '../jobs/jobs.ts'
@@ -20,10 +22,10 @@ import { titleOf } from '../roles/roles.ts'
 import { settingsOf } from '../settings/settings.ts'
 import { newId, now } from '../store/store.ts'
 import type { BodyOf, Share } from './envelopes.ts'
-import { setStanding, type FarJob } from './farJobs.ts'
+import { NOTHING, setStanding, type FarJob } from './farJobs.ts'
 import { findLink, isFar, linkTo, partsOf, type Link } from './links.ts'
-import { enqueue } from './outbox.ts'
-import { charge, eachOf, markOf, shareFor } from './shares.ts'
+import { callBack, enqueue } from './outbox.ts'
+import { charge, eachOf, markOf, shareFor, spawnersDay } from './shares.ts'
 
 /** Each takes half of what the chain has left, so a fourth would get too little to work with. */
 const MOST_AWAY_PER_CHAIN = 3
@@ -35,8 +37,9 @@ export function sweepDepartures(office: Office): void {
   const { store } = office
   for (const far of store.all<FarJob>(`SELECT farJobs.* ${AWAY} AND (state != 'waiting' OR role != party)`)) {
     const link = findLink(office, far.link)
-    if (link) enqueue(office, link, far.lane, { kind: 'stop' })
-    close(office, far)
+    if (link) callBack(office, link, far.lane)
+    // Only the owner gives a far job to another role, and that renews its share, as sending it back would.
+    close(office, far, getJob(office, far.job).role === far.party ? far.share : NOTHING)
   }
   if (settingsOf(office).paused) return
   const queued = `SELECT jobs.id FROM roles CROSS JOIN jobs ON state = 'queued' AND role = roles.id WHERE roles.id LIKE '%@%' ORDER BY seq`
@@ -50,8 +53,15 @@ function tryDeparture(office: Office, job: Job): void {
   const link = linkTo(office, job.role)
   const fail = (reason: string): void => endJob(office, job.id, { state: 'failed', reason })
   if (job.kind !== 'work') return fail(`A role on ${link.id} takes only briefs and handovers.`)
-  if (!link.sameOwner && !isOwnersWord(office, job))
-    return fail(`${link.id} is another owner's office, so only what you write or sign yourself goes there.`)
+  const withheld = !link.sameOwner && whyWithheld(office, job, link)
+  if (withheld) return fail(withheld)
+  const day = spawnersDay(office, job.role)
+  const spent = day && exhaustion(day)
+  if (spent) {
+    const reason = `${spent} The job goes on tomorrow, or once you raise it.`
+    office.store.update('jobs', job.id, { state: 'waiting', reason })
+    return void openWait(office, job.id, 'budget', newId('hold'), nextMidnight())
+  }
   const away = office.store.all<FarJob>(`SELECT farJobs.* ${AWAY} AND chain = ? ORDER BY farJobs.seq`, job.chain)
   if (away[0] && away.length >= MOST_AWAY_PER_CHAIN) {
     office.store.update('jobs', job.id, { state: 'waiting', reason: 'It waits for its share of the budget.' })
@@ -62,11 +72,17 @@ function tryDeparture(office: Office, job: Job): void {
   depart(office, job, paths.length > 0 ? { paths, job: job.id, role: author.role } : undefined)
 }
 
-/** A trigger or a mail rule gives briefs in the owner's name, with contents that the owner has not seen. */
-function isOwnersWord(office: Office, job: Job): boolean {
-  if (eventsOf(office, job.id).some(({ event, consumed }) => event.kind === 'returned' && !consumed)) return true
+/** Why a job may not leave for another owner's office unsigned, unless it is the owner who sends it, this time too. */
+function whyWithheld(office: Office, job: Job, link: Link): string | undefined {
+  const news = eventsOf(office, job.id).flatMap(({ event, consumed }) => (consumed ? [] : event))
+  if (news.some(({ kind }) => kind === 'returned')) return undefined
+  const why = `${link.id} is another owner's office, so only what you write or sign yourself goes there.`
+  const review = news.findLast((event) => event.kind === 'review')
+  if (review?.problems.length)
+    return `${titleOf(office, review.by)} found: ${review.problems.join(' ')} ${why} You can send it back with a note.`
+  // A trigger or a mail rule gives briefs in the owner's name, with contents that the owner has not seen.
   const letter = letterOf(office, job.id) as { sender: string; identity?: string | null } | undefined
-  return letter?.sender === 'owner' && !letter.identity?.startsWith('brief:mail:')
+  return letter?.sender === 'owner' && !letter.identity?.startsWith('brief:mail:') ? undefined : why
 }
 
 export function depart(office: Office, job: Job, packing: Packing | undefined): void {
@@ -133,7 +149,7 @@ function waitingJob(office: Office, far: FarJob): Job | undefined {
 export function failDeparture(office: Office, far: FarJob, reason: string, begun: boolean): void {
   if (!waitingJob(office, far)) return
   endJob(office, far.job, { state: 'failed', reason })
-  close(office, far, begun ? far.share : eachOf(() => 0))
+  close(office, far, begun ? far.share : NOTHING)
 }
 
 export function takeStanding(office: Office, far: FarJob, { standing }: BodyOf<'standing'>): void {

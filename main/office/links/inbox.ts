@@ -1,11 +1,10 @@
 // What arrives is taken in and recorded in one transaction, so a repeat finds its key and changes nothing.
-import { stopFrom } from '../jobs/ending.ts'
 import type { Office } from '../office.ts'
 import { messageOf, parseOrRefuse, Refusal } from '../refusal.ts'
 import { inMs, now } from '../store/store.ts'
 import { shorten } from '../wording.ts'
 import { admitRequest } from './answers.ts'
-import { takeResult, takeStanding } from './departures.ts'
+import { failDeparture, takeResult, takeStanding } from './departures.ts'
 import { takeDeskView } from './desk.ts'
 import { bodySchema, type Ack, type Body, type Envelope } from './envelopes.ts'
 import { farJobOn } from './farJobs.ts'
@@ -14,7 +13,7 @@ import { takeNote } from './notes.ts'
 import { takeOffer } from './offers.ts'
 import { takeAnswer } from './requests.ts'
 import { takeSpawned } from './spawning.ts'
-import { admitVisitor } from './visitors.ts'
+import { admitVisitor, takeStop } from './visitors.ts'
 
 const MOST_PER_HOUR = 50_000
 
@@ -61,6 +60,10 @@ function takeOne(office: Office, name: string, envelope: Envelope): Ack {
     if (!(error instanceof Refusal)) throw error
     const refused = shorten(messageOf(error), 2000)
     record(office, name, envelope, { refused })
+    // No other result will come.
+    const far = envelope.body.kind === 'result' ? farJobOn(office, name, envelope.lane) : undefined
+    if (far?.way === 'out')
+      failDeparture(office, far, `Its result from ${name} could not be taken in. ${refused}`, true)
     return { key: envelope.key, refused }
   }
 }
@@ -73,7 +76,7 @@ function carryOut(office: Office, link: Link, lane: string, body: Body): void {
     case 'job':
       return admitVisitor(office, link, lane, body)
     case 'stop':
-      return far?.way === 'in' ? void stopFrom(office, far.job, `It was stopped from ${link.id}.`, 'office') : undefined
+      return takeStop(office, link, lane)
     case 'standing':
       return far?.way === 'out' ? takeStanding(office, far, body) : undefined
     case 'result':

@@ -14,7 +14,7 @@ import { enqueue } from './outbox.ts'
 
 type Note = Letter & { kind: 'message' | 'feedback' }
 
-/** Queues the notes that are addressed to far roles. One about a job that has not left yet stays until it has. */
+/** Queues the notes that are addressed to far roles. One about a job that is yet to leave stays until it has. */
 export function sweepNotes(office: Office): void {
   const waiting = office.store.all<Note>(
     `SELECT * FROM letters INDEXED BY letters_far WHERE state = 'inbox' AND recipient LIKE '%@%'
@@ -23,10 +23,10 @@ export function sweepNotes(office: Office): void {
   for (const note of waiting) {
     const link = findLink(office, partsOf(note.recipient).machine)
     const concerned = note.about ? getJob(office, note.about) : undefined
+    const trip = concerned && farJobWith(office, concerned.id, note.recipient)
     if (!link || (!link.sameOwner && note.sender !== 'owner'))
       office.store.update('letters', note.id, { state: 'stale' })
-    else if (concerned?.role !== note.recipient || farJobWith(office, concerned.id, note.recipient))
-      sendNote(office, link, note)
+    else if (concerned?.role !== note.recipient || (trip && trip.standing !== 'over')) sendNote(office, link, note)
   }
 }
 
@@ -39,13 +39,13 @@ export function sendNote(office: Office, link: Link, note: Note): void {
   markDone(office, note)
 }
 
-/** A note reaches a role that is offered, or the other end of a far job. */
+/** A note reaches a role that is offered, or the other end of a far job while that lasts. */
 export function takeNote(office: Office, link: Link, lane: string, note: BodyOf<'message' | 'feedback'>): void {
   const far = farJobOn(office, link.id, lane)
   const job = far && getJob(office, far.job)
-  const inReply = far?.way === 'out' && job?.sender === note.to
-  const recipient = far?.way === 'in' && job ? job.role : note.to
-  if (!inReply && !(far?.way === 'in') && !(link.offer.roles.includes(note.to) && findRole(office, note.to)))
+  const party = far?.standing === 'over' ? undefined : far?.way === 'in' ? job?.role : job?.sender
+  const recipient = (far?.way === 'in' && party) || note.to
+  if (recipient !== party && !(link.offer.roles.includes(note.to) && findRole(office, note.to)))
     throw new Refusal(`The role ${note.to} is not offered over this link.`)
   const about = note.kind === 'message' && far?.way === 'in' ? far.job : undefined
   const parcel = note.parcel && about ? takeParcel(office, link, note.parcel) : undefined

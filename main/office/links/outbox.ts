@@ -1,4 +1,6 @@
+import { rmSync } from 'node:fs'
 import type { Office } from '../office.ts'
+import { zipOf } from '../parcels/held.ts'
 import type { Packing } from '../parcels/pack.ts'
 import { inMs, newId } from '../store/store.ts'
 import type { Body, Envelope } from './envelopes.ts'
@@ -11,7 +13,10 @@ const BATCH_BYTES = 1 << 20
 const LONGEST_MS = 90 * 86_400_000
 const PATIENT: string[] = ['offer', 'stop', 'standing', 'result', 'desk', 'spawned']
 
-/** Only the latest of these is worth sending. */
+/**
+ * Only the latest of these is worth sending. One that may be on its way stays in the queue all the same, or it could
+ * arrive after the next, with a key that is new there.
+ */
 const SUPERSEDED: string[] = ['offer', 'standing', 'desk', 'spawned']
 
 export interface Outgoing {
@@ -40,14 +45,33 @@ export function enqueue(office: Office, link: Link, lane: string, body: Body, te
   const { kind } = body
   const deadline = inMs(terms.withinMs ?? (PATIENT.includes(kind) ? LONGEST_MS : link.deadlineHours * 3_600_000))
   const row = { link: link.id, lane, deadline }
-  const [id, parcel] = [newId('env'), terms.packing && newId('parcel')]
+  const [id, parcel] = [kind === 'stop' ? stopKey(lane) : newId('env'), terms.packing && newId('parcel')]
   store.transaction(() => {
-    if (SUPERSEDED.includes(kind))
-      store.run('DELETE FROM outbox WHERE link = ? AND lane = ? AND kind = ?', link.id, lane, kind)
+    if (SUPERSEDED.includes(kind) && link.line === 'offline') {
+      const neverSent = 'DELETE FROM outbox WHERE link = ? AND lane = ? AND kind = ? AND deadline > ?'
+      store.run(neverSent, link.id, lane, kind, new Date(Date.parse(link.since) + LONGEST_MS).toISOString())
+    }
     if (parcel) store.insert('outbox', { ...row, id: parcel, kind: 'parcel', body: {}, packing: terms.packing })
     store.insert('outbox', { ...row, id, kind, body: office.secrets.redact({ ...body, parcel }), letter: terms.letter })
   })
   return id
+}
+
+export function dequeue(office: Office, { id }: Pick<Outgoing, 'id'>): void {
+  office.store.run('DELETE FROM outbox WHERE id = ?', id)
+  if (id.startsWith('parcel')) office.store.afterCommit(() => rmSync(zipOf(office, id), { force: true }))
+}
+
+/** By this the other office knows a job that its own stop has overtaken. */
+export function stopKey(lane: string): string {
+  return `stop-${lane}`
+}
+
+/** Stops a far job. What has not left of it stays here, apart from feedback, which outlasts a job. */
+export function callBack(office: Office, link: Link, lane: string): void {
+  const queued = `SELECT id FROM outbox WHERE link = ? AND lane = ? AND kind != 'feedback'`
+  for (const unsent of office.store.all<Outgoing>(queued, link.id, lane)) dequeue(office, unsent)
+  enqueue(office, link, lane, { kind: 'stop' })
 }
 
 function envelopeOf({ id, lane, deadline, body }: Outgoing): Envelope {

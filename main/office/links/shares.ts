@@ -2,11 +2,12 @@
 // back with its result. So the offices together can never use more than the first brief had.
 import { hash } from 'node:crypto'
 import { bounds } from '../breakers/chains.ts'
-import { capsOf } from '../budgets/caps.ts'
+import { capsOf, dayBudgets, type Budget } from '../budgets/caps.ts'
 import { getJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { listRoles } from '../roles/roles.ts'
 import { recall } from '../settings/settings.ts'
+import { spawnedAs } from '../spawning/family.ts'
 import type { Share } from './envelopes.ts'
 import { findLink, isFar, partsOf } from './links.ts'
 
@@ -28,11 +29,21 @@ export function leftOf(office: Office, chain: string): Share {
   return eachOf((bound) => Math.max(0, whole[bound] - (used?.[bound] ?? 0)))
 }
 
-/** A brief to a far role takes all of its bounds along. A handover takes half of what is left. */
-export function shareFor(office: Office, job: { id: string; chain: string }): Share {
+/** For a role that was spawned in a region: its parent's budget for today, which it draws on as one here would. */
+export function spawnersDay(office: Office, role: string): Budget | undefined {
+  const parent = spawnedAs(office, role)?.parent
+  return parent ? dayBudgets(office, role).find(({ account }) => account === `role ${parent}`) : undefined
+}
+
+/** A brief to a far role takes all of its bounds along. A handover takes half of what is left, also of a spawner's day. */
+export function shareFor(office: Office, job: { id: string; chain: string; role: string }): Share {
   const left = leftOf(office, job.chain)
   const part = job.id === job.chain ? 1 : 0.5
-  return eachOf((bound) => (bound === 'usd' ? left.usd * part : Math.floor(left[bound] * part)))
+  const share = eachOf((bound) => (bound === 'usd' ? left.usd * part : Math.floor(left[bound] * part)))
+  const day = spawnersDay(office, job.role)
+  if (!day) return share
+  const half = (bound: 'usd' | 'tokens'): number => Math.min(share[bound], (day.cap[bound] - day.spent[bound]) / 2)
+  return { ...share, usd: half('usd'), tokens: Math.floor(half('tokens')) }
 }
 
 /** A negative amount gives back. */

@@ -1,7 +1,9 @@
 // Jobs that a role here holds for another office. Each starts a chain of its own, inside the share that came with it.
-import { isAbsolute } from 'node:path'
+import { existsSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { bounds } from '../breakers/chains.ts'
 import { baseOf, isAddress } from '../files/access.ts'
+import { isWithin } from '../folder.ts'
 import { stopFrom } from '../jobs/ending.ts'
 import { createJob, getJob, hasEnded, type Job } from '../jobs/jobs.ts'
 import { markDone, post, getLetter } from '../letters/letters.ts'
@@ -13,9 +15,9 @@ import type { Packing } from '../parcels/pack.ts'
 import { Refusal } from '../refusal.ts'
 import { findRole } from '../roles/roles.ts'
 import type { BodyOf } from './envelopes.ts'
-import { farJobOn, setStanding, type FarJob } from './farJobs.ts'
+import { farJobOn, NOTHING, setStanding, type FarJob } from './farJobs.ts'
 import { findLink, type Link } from './links.ts'
-import { enqueue } from './outbox.ts'
+import { enqueue, stopKey } from './outbox.ts'
 import { charge, descentFrom, eachOf, leftOf, wholeOf } from './shares.ts'
 
 const MOST_OPEN_PER_LINK = 2000
@@ -27,6 +29,8 @@ export function admitVisitor(office: Office, link: Link, lane: string, sent: Bod
   const role = link.offer.roles.includes(sent.to) ? findRole(office, sent.to) : undefined
   if (!role) throw new Refusal(`The role ${sent.to} is not offered over this link.`)
   if (farJobOn(office, link.id, lane)) throw new Refusal('That job has been sent before.')
+  if (store.number('SELECT count(*) FROM inbox WHERE link = ? AND key = ?', link.id, stopKey(lane)))
+    throw new Refusal('That job was stopped before it arrived.')
   if (store.number(`SELECT count(*) ${VISITING} AND link = ?`, link.id) >= MOST_OPEN_PER_LINK)
     throw new Refusal(`It already holds ${MOST_OPEN_PER_LINK} jobs from this link, which is the limit.`)
   const descent = [...descentFrom(office, sent.descent), role.id]
@@ -67,8 +71,21 @@ export function dismissVisitor(office: Office, far: FarJob, reason: string): voi
   stopFrom(office, far.job, reason, 'office')
 }
 
+/** A job that has not arrived never will, so all of its share goes back. */
+export function takeStop(office: Office, link: Link, lane: string): void {
+  const far = farJobOn(office, link.id, lane)
+  if (far?.way === 'in') stopFrom(office, far.job, `It was stopped from ${link.id}.`, 'office')
+  if (far) return
+  enqueue(office, link, lane, { kind: 'result', done: false, text: 'It never arrived.', claims: [], used: NOTHING })
+}
+
+/** Also those that have had their answer, while work that stems from them goes on. */
 export function openVisitors({ store }: Office, link: string): FarJob[] {
-  return store.all(`SELECT * ${VISITING} AND link = ?`, link)
+  return store.all(
+    `SELECT * FROM farJobs WHERE way = 'in' AND link = ? AND (standing != 'over'
+     OR job IN (SELECT chain FROM jobs WHERE state IN ('queued', 'working', 'waiting', 'checking')))`,
+    link,
+  )
 }
 
 /** Tells the other offices which of their jobs have ended, and which wait for a person. */
@@ -110,7 +127,11 @@ function sendResult(office: Office, link: Link, far: FarJob, job: Job): void {
     text,
     check: check?.kind === 'file' ? { ...check, paths: check.paths.map((path) => nameInParcel(base, path)) } : check,
   }))
-  const maybe = [...checked, ...far.wanted.filter((path) => !isAbsolute(path))]
+  // No role has chosen these, so they are single files of the job's own folder, and not all that the role may read.
+  const wanted = far.wanted
+    .map((path) => resolve(base, path))
+    .filter((path) => link.sameOwner && isWithin(base, path) && existsSync(path) && statSync(path).isFile())
+  const maybe = [...checked, ...wanted]
   const own: Packing | undefined =
     files.length + maybe.length > 0 ? { paths: files, maybe, job: job.id, role: role.id } : undefined
   // Another owner gets the copies that were signed, and none of this office's evidence.

@@ -45,7 +45,7 @@ export function watchLinks(office: Office): void {
     if (any('inbox')) answer()
     if (any('outbox')) pack()
     if (any('outbox')) aim()
-    if (any('jobs', 'approvals', 'links', 'findings')) tellDesk()
+    if (any('jobs', 'approvals', 'waits', 'links', 'findings')) tellDesk()
   }
   store.watch((tables) => {
     for (const table of tables) changed.add(table)

@@ -19,7 +19,10 @@ import { unpack } from './unpack.ts'
 
 const MOST_BYTES_A_DAY = 20 * 2 ** 30
 
-function admit(office: Office, name: string, envelope: Envelope): BodyOf<'parcel'> {
+/** The parcels that are being written, by their place in the vault. */
+const arriving = new Map<string, { office: Office; link: string; bytes: number }>()
+
+function admit(office: Office, name: string, envelope: Envelope, zip: string): BodyOf<'parcel'> {
   const body = openEnvelope(envelope)
   if (body.kind !== 'parcel') throw new Refusal('That is no parcel.')
   if (getLink(office, name).offer.roles.length === 0 && !farJobOn(office, name, envelope.lane))
@@ -32,6 +35,11 @@ function admit(office: Office, name: string, envelope: Envelope): BodyOf<'parcel
     throw new Refusal(
       `One link may bring ${MOST_BYTES_A_DAY / 2 ** 30} GB of parcels in a day, and this would pass that.`,
     )
+  const others = [...arriving.values()].filter((one) => one.office === office && one.link === name)
+  // No refusal, since some of them may break off: it is sent again.
+  if (others.reduce((sum, one) => sum + one.bytes, today + bytes) > MOST_BYTES_A_DAY)
+    throw new Error(`Too many parcels from ${name} are on their way.`)
+  arriving.set(zip, { office, link: name, bytes })
   return body
 }
 
@@ -52,7 +60,7 @@ export async function receiveParcel(
   const apart = `${zip}.unpacked`
   let refused: string | undefined
   try {
-    const { sha256, size, unpacked } = admit(office, link, envelope)
+    const { sha256, size, unpacked } = admit(office, link, envelope, zip)
     mkdirSync(dirname(zip), { recursive: true })
     const meter = measuring(size)
     const source = await contents().catch((error: unknown) => Promise.reject(new Error(messageOf(error))))
@@ -78,6 +86,7 @@ export async function receiveParcel(
       log(office, { actor: 'office', kind: 'refused', text: `Refused a parcel from ${link}: ${refused}` })
     })
   } finally {
+    arriving.delete(zip)
     await Promise.all([zip, apart].map((path) => rm(path, { recursive: true, force: true })))
   }
   return { key, refused }

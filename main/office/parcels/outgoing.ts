@@ -3,8 +3,10 @@ import { dirname, join } from 'node:path'
 import { baseOf, locate } from '../files/access.ts'
 import { filesUnder } from '../files/walk.ts'
 import { getJob } from '../jobs/jobs.ts'
+import { findLink } from '../links/links.ts'
 import type { Outgoing } from '../links/outbox.ts'
 import type { Office } from '../office.ts'
+import { raiseFinding } from '../overview/findings.ts'
 import { messageOf } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
 import { zipOf } from './held.ts'
@@ -27,11 +29,21 @@ export async function filesOf(office: Office, packing: Packing): Promise<{ path:
   return [...new Map(found.flat())].map(([path, name]) => ({ path, name }))
 }
 
+type Unpacked = Pick<Outgoing, 'id' | 'link'> & { packing: Packing }
+
+/** The cause names files and folders of this machine, so the owner hears it, and no other owner does. */
+function causeFor(office: Office, link: string, parcel: string, cause: string): string {
+  if (findLink(office, link)?.sameOwner) return cause.slice(0, 2000)
+  const text = `Files for ${link} could not be packed. ${cause}`
+  raiseFinding(office, { key: `undelivered:${parcel}`, kind: 'undelivered', text })
+  return "The cause is on its sender's Today."
+}
+
 /** Returns the function that packs the parcels in the outbox that are not packed yet, two at a time. */
 export function packing(office: Office): () => void {
   const working = new Set<string>()
 
-  async function packOne(id: string, wanted: Packing): Promise<void> {
+  async function packOne({ id, link, packing: wanted }: Unpacked): Promise<void> {
     working.add(id)
     const zip = zipOf(office, id)
     let body: Outgoing['body']
@@ -40,7 +52,8 @@ export function packing(office: Office): () => void {
       const { pack } = await import('./pack.ts')
       body = { kind: 'parcel', ...(await pack(await filesOf(office, wanted), zip, office.closing)) }
     } catch (error) {
-      body = { kind: 'no-parcel', why: `It could not be packed. ${messageOf(error)}`.slice(0, 2000) }
+      if (office.closing.aborted) return
+      body = { kind: 'no-parcel', why: `It could not be packed. ${causeFor(office, link, id, messageOf(error))}` }
     }
     working.delete(id)
     if (office.closing.aborted) return
@@ -55,9 +68,8 @@ export function packing(office: Office): () => void {
   }
 
   function next(): void {
-    const unpacked = `SELECT id, packing FROM outbox WHERE kind = 'parcel' AND packing IS NOT NULL ORDER BY seq LIMIT 2`
-    for (const { id, packing } of office.store.all<{ id: string; packing: Packing }>(unpacked))
-      if (!working.has(id)) void packOne(id, packing)
+    const unpacked = `SELECT id, link, packing FROM outbox WHERE kind = 'parcel' AND packing IS NOT NULL ORDER BY seq LIMIT 2`
+    for (const parcel of office.store.all<Unpacked>(unpacked)) if (!working.has(parcel.id)) void packOne(parcel)
   }
   return next
 }

@@ -47,7 +47,8 @@ export function roleNamed(office: Office, name: string): Role {
   if (exact) return exact
   const wanted = slug(name)
   const roles = listRoles(office)
-  const titled = roles.filter((role) => slug(role.title) === wanted)
+  // Another office chooses its roles' titles, and could choose one that is meant for a role here.
+  const titled = roles.filter((role) => !isFar(role.id) && slug(role.title) === wanted)
   const found = findRole(office, wanted) ?? (titled.length === 1 ? titled[0] : undefined)
   if (found) return found
   if (roles.length === 0) throw new Refusal(`There is no role "${name}": the office has no roles yet.`)

@@ -3,6 +3,7 @@ import { z } from 'zod'
 import { baseOf, locate, Missing, readAs, showPath } from '../../files/access.ts'
 import { filesUnder } from '../../files/walk.ts'
 import { isWithin } from '../../folder.ts'
+import { isFar } from '../../links/links.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { listSome, plural } from '../../wording.ts'
 import { excerptAt, normalise, occurrences } from '../text.ts'
@@ -64,6 +65,8 @@ export const search = {
       }
     }
     if (read === 0 && count === 0) return unchecked(`There is no text under ${under} to search`)
+    if (total <= count && isFar(actor.job.role) && isWithin(baseOf(actor), locate(actor, under, 'read')))
+      return unchecked(`${under} is on another machine, and only the files that its role sent could be searched`)
     const outcome = total === count ? 'passed' : 'failed'
     const names = holders.map((holder) => holder.name)
     const where = names.length > 0 ? `: ${listSome(names, 20)}` : ''
