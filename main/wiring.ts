@@ -1,8 +1,6 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
-import { setImmediate } from 'node:timers/promises'
 import { email } from './connectors/email/email.ts'
 import { folder } from './connectors/folder.ts'
 import { git } from './connectors/git/git.ts'
@@ -10,17 +8,17 @@ import { http } from './connectors/http/http.ts'
 import { mcp } from './connectors/mcp/mcp.ts'
 import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
-import { openOwnerDoor } from './doors/owner/door.ts'
+import type { Context, PhoneDoor } from './doors/owner/trpc.ts'
 import { WebhookDoor } from './doors/webhook/door.ts'
 import { forecastEngine } from './forecast/engine.ts'
 import { keysFor } from './office/connections/secrets.ts'
 import { resumeLinks, type LinkDoor } from './office/links/links.ts'
 import { forecastArm } from './office/forecasts/arm.ts'
-import type { Office } from './office/office.ts'
 import { openOffice, type OpenOffice } from './office/open.ts'
+import { listPhones } from './office/phones/phones.ts'
 import type { PersonnelFile } from './office/roles/personnelFile.ts'
 import { readTemplate } from './office/roles/template.ts'
-import { bundle, screens, resource, seccompHelper } from './places.ts'
+import { bundle, resource, seccompHelper } from './places.ts'
 import { claudeApi } from './runtimes/claude-api/runtime.ts'
 import { command } from './runtimes/command.ts'
 import { script } from './runtimes/script/runtime.ts'
@@ -29,16 +27,9 @@ import { vendorRuntime } from './runtimes/vendors/runtime.ts'
 import { Sample } from './sample/sample.ts'
 import { containerSandboxes } from './sandbox/containers.ts'
 import { osSandbox } from './sandbox/os.ts'
+import { serve, type Assembled, type Served } from './serving.ts'
 
 let templates: PersonnelFile[] | undefined
-
-export interface Served {
-  office: Office
-  port: number
-  token: string
-  stop(): Promise<void>
-  closed: Promise<void>
-}
 
 export interface ServeOptions {
   port?: number | undefined
@@ -49,10 +40,15 @@ export interface ServeOptions {
 }
 
 /** Runs the office in a folder, with its runtimes, connectors and doors. */
-export async function serveOffice(
+export function serveOffice(path: string, options: ServeOptions = {}): Promise<Served> {
+  return serve((context) => assemble(path, options, context), options.port)
+}
+
+async function assemble(
   path: string,
-  { port, agentPort, key, env = process.env }: ServeOptions = {},
-): Promise<Served> {
+  { agentPort, key, env = process.env }: ServeOptions,
+  context: () => Promise<Context>,
+): Promise<Assembled> {
   const keyFile =
     env.COUNTERSIGN_KEY_FILE ??
     join(env.XDG_CONFIG_HOME ?? env.APPDATA ?? join(env.HOME ?? homedir(), '.config'), 'countersign', 'key')
@@ -93,23 +89,12 @@ export async function serveOffice(
 
   const webhooks: WebhookDoor = parts.adopt(new WebhookDoor(office), (one) => one.close())
 
-  const stopping = Promise.withResolvers<void>()
-  const stop = (): Promise<void> => (stopping.resolve(), stopped)
-  const host = {
-    stop,
-    openSample: (runtime?: string) => sample.furnish(runtime),
-    sampleSite: () => sample.site,
-    webhookAddress: () => webhooks.address(),
-  }
-  const door = await openOwnerDoor(office, host, screens, port)
-  const address = { port: door.port, token: door.token }
-  writeFileSync(`${office.folder.door}.new`, JSON.stringify({ pid: process.pid, ...address }), { mode: 0o600 })
-  renameSync(`${office.folder.door}.new`, office.folder.door)
-  parts.defer(() => rmSync(office.folder.door, { force: true }))
+  let phones: Promise<PhoneDoor> | undefined
+  const phoneDoor = (): Promise<PhoneDoor> =>
+    (phones ??= import('./doors/phone/door.ts').then(({ openPhoneDoor }) => openPhoneDoor(office, context)))
+  // The office must open even if the certificate cannot be unsealed.
+  if (listPhones(office).length > 0) await phoneDoor().catch(console.error)
 
-  const running = parts.move()
-  const stopped: Promise<void> = stopping.promise.then(() => running.disposeAsync())
-  // The owner door closes last, so that whoever asked for the stop hears that it is done.
-  const closed = stopped.finally(() => setImmediate().then(() => door.close()))
-  return { office, ...address, closed, stop: () => stop().then(() => closed) }
+  const host = { sample, phoneDoor, webhookAddress: () => webhooks.address() }
+  return { office, host, parts: parts.move() }
 }

@@ -8,14 +8,17 @@ import { addBackupCommands } from './backup.ts'
 import { addCatalogueCommands } from './catalogue.ts'
 import { action, fail } from './command.ts'
 import { addConnectionCommands } from './connections.ts'
+import { addDoctorCommand } from './doctor.ts'
 import { addForecastCommand } from './forecast.ts'
 import { addJobCommands } from './jobs.ts'
 import { addLinkCommands } from './links.ts'
 import { addModelCommands } from './models.ts'
 import { addOfficeCommands } from './office.ts'
 import { addOverviewCommands } from './overview.ts'
+import { addPhoneCommands } from './phones.ts'
 import { addProjectCommands } from './projects.ts'
 import { addRoleCommands } from './roles.ts'
+import { addSearchCommand } from './search.ts'
 import { addToolCommand } from './tool.ts'
 import { addTriggerCommands } from './triggers.ts'
 import { addTemplateCommands } from './workflows.ts'
@@ -45,6 +48,9 @@ addBudgetCommand(program)
 addModelCommands(program)
 addForecastCommand(program)
 addCatalogueCommands(program)
+addSearchCommand(program)
+addPhoneCommands(program)
+addDoctorCommand(program)
 addToolCommand(program)
 
 const openTheApp = action(async ({ options }) => {

@@ -40,6 +40,11 @@ export class Keeper {
     }
   }
 
+  /** Timers stood still while the computer slept. */
+  catchUp(): void {
+    this.#attached?.api.office.catchUp.mutate().catch(() => {})
+  }
+
   /** Stops the office and its runs, if it was started here. */
   async release(): Promise<void> {
     this.#quitting = true

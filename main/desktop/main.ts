@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto'
 import { join } from 'node:path'
 import { parseArgs } from 'node:util'
-import { app, dialog, Menu, safeStorage } from 'electron'
+import { app, dialog, Menu, powerMonitor, safeStorage } from 'electron'
 import { officeFolder } from '../cli/connect.ts'
 import { messageOf } from '../office/refusal.ts'
 import { RESTORE_COMMAND } from '../office/store/kept.ts'
@@ -44,6 +44,7 @@ async function run(): Promise<void> {
   const follow = followDecisions(window, createTray(show))
   if (!startedAtLogin()) show()
   app.on('activate', () => show())
+  powerMonitor.on('resume', () => keeper.catchUp())
 
   for (;;) {
     try {

@@ -110,6 +110,8 @@ function holdRestored(office: Office): void {
   changeSettings(office, { paused: true })
   doubtOpenApprovals(office)
   settleImport(office)
+  // One of them may have been lost and revoked since.
+  office.store.run('DELETE FROM phones')
   office.store.afterCommit(() => witnessLog(office))
 }
 

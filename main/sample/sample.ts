@@ -12,8 +12,9 @@ import { Refusal } from '../office/refusal.ts'
 import { readPersonnelFile } from '../office/roles/personnelFile.ts'
 import { listRoles, saveRole } from '../office/roles/roles.ts'
 import { changeSettings, keep, recall } from '../office/settings/settings.ts'
+import { dismissSample, SAMPLE, SAMPLE_DRAFT } from './leaving.ts'
 
-const PROJECT = 'shop'
+const PROJECT = SAMPLE.project
 
 /** The sample office: a small shop, whose live site is a folder that is served on this machine. */
 export class Sample {
@@ -26,7 +27,7 @@ export class Sample {
   constructor(office: Office, resources: string) {
     this.#office = office
     this.#resources = resources
-    this.#live = join(office.folder.root, 'sample-site')
+    this.#live = join(office.folder.root, SAMPLE.site)
   }
 
   /** Serves the site again, if this office is the sample. */
@@ -57,17 +58,25 @@ export class Sample {
       cpSync(join(this.#resources, 'site'), copy, { recursive: true, force: false })
     writeFileSync(join(office.folder.project(PROJECT), 'unpublished.txt'), '')
     office.store.transaction(() => {
-      changeSettings(office, { businessName: 'Crumb & Steel' })
-      saveConnection(office, { name: 'site', kind: 'folder', settings: { path: this.#live } })
+      changeSettings(office, { businessName: SAMPLE.business })
+      saveConnection(office, { name: SAMPLE.connection, kind: 'folder', settings: { path: this.#live } })
       for (const file of texts('roles/*.md').map(readPersonnelFile))
         saveRole(office, runtime ? { ...file, runtime, script: undefined } : file)
-      for (const brief of texts('briefs/*.md').map(readBrief).toReversed()) saveDraft(office, brief)
+      for (const [n, brief] of [...texts('briefs/*.md').map(readBrief).entries()].toReversed())
+        saveDraft(office, brief, SAMPLE_DRAFT + n)
       this.#announce(port)
     })
   }
 
+  dismiss(): void {
+    if (!this.site) throw new Refusal('This office is not the sample.')
+    dismissSample(this.#office)
+    this.close()
+  }
+
   close(): void {
     if (this.#server) shut(this.#server)
+    this.#server = this.site = undefined
   }
 
   async #serve(preferred?: number): Promise<number> {

@@ -1,44 +1,43 @@
 import { TRPCError } from '@trpc/server'
 import { applyWSSHandler } from '@trpc/server/adapters/ws'
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
-import { createServer, type IncomingMessage, type RequestListener } from 'node:http'
-import sirv from 'sirv'
+import { createServer, type IncomingMessage } from 'node:http'
 import { WebSocketServer } from 'ws'
 import type { Office } from '../../office/office.ts'
 import { codeOf, Refusal } from '../../office/refusal.ts'
 import { keep, recall } from '../../office/settings/settings.ts'
 import { listen, sendJson, shut } from '../http.ts'
+import { servePages } from '../pages.ts'
 import { bearerOf, refusalLog } from '../refusals.ts'
 import { ownerRouter } from './router.ts'
-import type { Host } from './trpc.ts'
+import type { Context } from './trpc.ts'
 
 const LARGEST_MESSAGE = 32 << 20
-
-const PAGE_HEADERS = {
-  'content-security-policy':
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; font-src 'self' data:; " +
-    "object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-  'x-content-type-options': 'nosniff',
-  'referrer-policy': 'no-referrer',
-}
 
 export interface OwnerDoor {
   port: number
   token: string
+  /** Ends every connection, and goes on listening. */
+  hangUp(): void
   close(): void
 }
 
 /** Serves the screens, and the owner's API on one WebSocket. Port and token outlast a restart, so that an open page heals. */
 export async function openOwnerDoor(
   office: Office,
-  host: Host,
+  context: () => Promise<Context>,
   screens: string,
   requiredPort?: number,
 ): Promise<OwnerDoor> {
   const before = recall<{ port: number; token: string }>(office, 'owner door')
   const token = before?.token ?? randomBytes(24).toString('base64url')
-  const logRefusal = refusalLog(office, 'owner door')
-  let files: RequestListener | undefined
+  const pages = servePages(screens)
+  let refusals = { office, log: refusalLog(office, 'owner door') }
+  const logRefusal = (why: string, given?: string): void =>
+    void context().then(({ office: now }) => {
+      if (now !== refusals.office) refusals = { office: now, log: refusalLog(now, 'owner door') }
+      return refusals.log(why, given)
+    })
 
   /** Another site can point its name at this machine, or open a socket to it from the owner's browser. */
   const strangeness = ({ headers }: IncomingMessage): string | undefined => {
@@ -59,9 +58,7 @@ export async function openOwnerDoor(
       logRefusal(why, bearerOf(request.headers.authorization))
       return sendJson(response, 403, { error: `Refused: ${why}.` })
     }
-    response.setHeaders(new Map(Object.entries(PAGE_HEADERS)))
-    files ??= sirv(screens, { dev: true, etag: true })
-    files(request, response)
+    pages(request, response)
   })
 
   const sockets = new WebSocketServer({
@@ -81,7 +78,7 @@ export async function openOwnerDoor(
     router: ownerRouter,
     createContext({ req, info }) {
       const given = info.connectionParams?.token ?? bearerOf(req.headers.authorization) ?? ''
-      if (timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', token, 'buffer'))) return { office, host }
+      if (timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', token, 'buffer'))) return { context }
       logRefusal("a connection without the owner's token", given)
       throw new TRPCError({
         code: 'UNAUTHORIZED',
@@ -98,6 +95,9 @@ export async function openOwnerDoor(
   return {
     port,
     token,
+    hangUp() {
+      for (const socket of sockets.clients) socket.close()
+    },
     close() {
       for (const socket of sockets.clients) socket.terminate()
       shut(server)

@@ -9,6 +9,7 @@ import type { Office } from '../../office/office.ts'
 import { titleOf } from '../../office/roles/roles.ts'
 import { modelKeySource, setModelKey, vendorSchema } from '../../office/settings/model.ts'
 import { changeSettings, settingsOf, settingsSchema } from '../../office/settings/settings.ts'
+import { hasOwnWork, startAfresh } from '../../sample/leaving.ts'
 import { id, page, procedure, router } from './trpc.ts'
 
 /** Changes that come closer together than this are told as one. */
@@ -40,7 +41,7 @@ export const office = router({
       ...settingsOf(office),
       folder: office.folder.root,
       /** The address of the sample's shop, if this is the sample. */
-      sampleSite: host.sampleSite(),
+      sampleSite: host.sample.site,
       roles: count('roles'),
       /** Those that wait for the owner. */
       approvals: count(`approvals WHERE state = 'waiting'`) + count('approvals WHERE needsOwner = 1') + farApprovals,
@@ -73,7 +74,13 @@ export const office = router({
     }),
   openSample: procedure
     .input(z.object({ runtime: id.optional() }))
-    .mutation(({ ctx, input }) => ctx.host.openSample(input.runtime)),
+    .mutation(({ ctx, input }) => ctx.host.sample.furnish(input.runtime)),
+  /** An office that holds nothing else starts afresh. In any other, only the sample's own things go. */
+  leaveSample: procedure.mutation(async ({ ctx: { office, host } }) => {
+    const afresh = !hasOwnWork(office)
+    host.sample.dismiss()
+    if (afresh) await host.reopen(() => startAfresh(office))
+  }),
   /** The computer has woken: does what fell due while it slept. */
   catchUp: procedure.mutation(({ ctx }) => catchUp(ctx.office)),
   stop: procedure.mutation(({ ctx }) => ctx.host.stop()),

@@ -1,6 +1,8 @@
 import { approvals } from './approvals.ts'
+import { backups } from './backups.ts'
 import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
+import { doctor } from './doctor.ts'
 import { changes } from './files.ts'
 import { catalogue, forecasts } from './forecasts.ts'
 import { hiring } from './hiring.ts'
@@ -10,8 +12,11 @@ import { links, parcels } from './links.ts'
 import { models, sites } from './models.ts'
 import { log, office, settings } from './office.ts'
 import { overview } from './overview.ts'
+import { phones } from './phones.ts'
 import { memory, projects, skills } from './projects.ts'
+import { results } from './results.ts'
 import { roles } from './roles.ts'
+import { search } from './search.ts'
 import { spawning } from './spawning.ts'
 import { router } from './trpc.ts'
 import { breakers, triggers, work } from './work.ts'
@@ -47,6 +52,11 @@ export const ownerRouter = router({
   forecasts,
   catalogue,
   log,
+  search,
+  results,
+  doctor,
+  backups,
+  phones,
 })
 
 export type OwnerRouter = typeof ownerRouter

@@ -44,11 +44,16 @@ export function backUp(path: string, to: string, { withSecrets = true } = {}): v
   renameSync(draftOf(folder, to, withSecrets).root, to)
 }
 
+export function refuseAsBackup(path: string, from: string): void {
+  if (!existsSync(new Folder(from).store))
+    throw new Refusal(`${from} is no backup of an office. Settings and "countersign backup" make one.`)
+  refuseNesting(path, from)
+}
+
 /** Puts a backup in an office's place. Returns where what was there has been moved to, if anything was. */
 export function restore(path: string, from: string): string | undefined {
   const backup = new Folder(from)
-  if (!existsSync(backup.store)) throw new Refusal(`${from} is no backup of an office. "countersign backup" makes one.`)
-  refuseNesting(path, from)
+  refuseAsBackup(path, from)
   const taken = existsSync(path) && readdirSync(path).length > 0
   if (taken && !existsSync(new Folder(path).vault))
     throw new Refusal(`${path} holds something that is not an office. Choose another folder.`)

@@ -1,3 +1,8 @@
+/** A full-text index that holds no copy of the text. Its rowid is the `seq` of the table's row. */
+const wordsOf = (table: string): string => `CREATE VIRTUAL TABLE ${table}Words USING fts5(
+    words, content = '', contentless_delete = 1, prefix = '2 3', tokenize = 'unicode61 remove_diacritics 2'
+  );`
+
 /** The store's format is the length of this list. A released migration never changes: add the next one. */
 export const migrations: readonly string[] = [
   `
@@ -245,6 +250,13 @@ export const migrations: readonly string[] = [
   );
   CREATE INDEX suggestions_until ON suggestions (until);
   CREATE INDEX suggestions_forecast ON suggestions (forecast);
+
+  CREATE TABLE phones (id TEXT PRIMARY KEY, name TEXT NOT NULL, tokenHash TEXT NOT NULL UNIQUE, pairedAt TEXT NOT NULL);
+
+  ${['approvals', 'jobs', 'letters', 'log'].map(wordsOf).join('\n')}
+  -- The next search indexes all that comes after the last row of an index, and so the edited wording.
+  CREATE TRIGGER approvals_reworded AFTER UPDATE OF frozen ON approvals
+  BEGIN DELETE FROM approvalsWords WHERE rowid >= old.seq; END;
 
   CREATE TABLE dailyReports (seq INTEGER PRIMARY KEY, at TEXT NOT NULL, headline TEXT NOT NULL, markdown TEXT NOT NULL);
 
