@@ -49,8 +49,10 @@ test('mail is connected, and goes out once, as edited, after an undo and a secon
   await see(region('The action')).toContainText('**€7,940**')
   await inspect('approval-mail')
   const download = page.waitForEvent('download')
+  await button('Open').click()
   await button('Save a copy').click()
   expect(readFileSync(await (await download).path(), 'utf8')).toBe('One oven')
+  await page.keyboard.press('Escape')
 
   // Stopped, so that a slow machine cannot miss the moment to undo.
   await page.clock.pauseAt(Date.now() + 60_000)

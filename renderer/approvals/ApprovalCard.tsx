@@ -1,6 +1,7 @@
 import { useSuspenseQuery } from '@tanstack/react-query'
 import { Clock, PenLine } from 'lucide-react'
 import { api } from '../office/api.ts'
+import { onPhone } from '../office/token.ts'
 import { useOffice } from '../office/useOffice.ts'
 import type { ApprovalDetail } from '../office/views.ts'
 import { Badge } from '../ui/Badge.tsx'
@@ -39,7 +40,7 @@ export function ApprovalCard({ id, next }: { id: string; next: string | undefine
           <div className="grid grid-cols-1 gap-3">
             <Outcome approval={approval} />
             <Preview preview={preview} warnings={approval.warnings} />
-            {state === 'waiting' && <AllowSite approval={approval} />}
+            {state === 'waiting' && !onPhone && <AllowSite approval={approval} />}
             <Signatures approval={approval} />
           </div>
           <Background approval={approval} />

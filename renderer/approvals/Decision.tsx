@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Signature, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, inForm } from '../office/api.ts'
+import { onPhone } from '../office/token.ts'
 import type { ApprovalDetail } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Button, LinkButton } from '../ui/Button.tsx'
@@ -85,7 +86,7 @@ function Choices({ approval }: { approval: ApprovalDetail }) {
   const failed = state === 'failed'
   const onSign = state !== 'in-review' && (() => sign(approval))
   const onEdit =
-    state !== 'in-review' && (preview.kind === 'email' || editableIn(approval)) && (() => setAsking('edit'))
+    !onPhone && state !== 'in-review' && (preview.kind === 'email' || editableIn(approval)) && (() => setAsking('edit'))
   const onReturn = !failed && (() => setAsking('return'))
   useKey('Ctrl Enter', onSign)
   useKey('e', onEdit)

@@ -3,7 +3,9 @@ import { Paperclip } from 'lucide-react'
 import { Fragment, type ReactNode, useMemo } from 'react'
 import { reveal } from '../../main/office/approvals/hidden.ts'
 import { client } from '../office/api.ts'
+import { onPhone } from '../office/token.ts'
 import type { ApprovalDetail } from '../office/views.ts'
+import { OpenResult } from '../results/OpenResult.tsx'
 import { readRoute, useHash } from '../shell/route.ts'
 
 import { fileSize, saveBase64 } from '../ui/files.ts'
@@ -135,8 +137,15 @@ function SaveCopy({ file: { name, sha256 } }: { file: Frozen }) {
   const save = useMutation({
     mutationFn: async () => saveBase64(name, await client.approvals.file.query({ sha256, id })),
   })
+  const look = 'ml-auto shrink-0 rounded-xs font-medium text-accent'
+  if (!onPhone)
+    return (
+      <OpenResult path={name} sha256={sha256} className={look}>
+        Open
+      </OpenResult>
+    )
   return (
-    <button type="button" className="ml-auto shrink-0 rounded-xs font-medium text-accent" onClick={() => save.mutate()}>
+    <button type="button" className={look} onClick={() => save.mutate()}>
       Save a copy
     </button>
   )

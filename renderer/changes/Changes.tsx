@@ -3,6 +3,7 @@ import { ChevronRight, FileDiff, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import type { Edit, Whose } from '../../main/office/files/changes.ts'
 import { api, inForm } from '../office/api.ts'
+import { OpenResult } from '../results/OpenResult.tsx'
 import { Tag } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
@@ -78,6 +79,11 @@ function FileEdit({ edit, opened, onUndo }: { edit: Edit; opened: boolean; onUnd
           <span className="truncate">{nameOf(path)}</span>
         </button>
         <Tag>{capital(status)}</Tag>
+        {status !== 'removed' && undo !== 'done' && (
+          <OpenResult path={path} className="link">
+            Open
+          </OpenResult>
+        )}
         {undo === 'possible' ? (
           <button type="button" className="link ml-auto" onClick={onUndo}>
             Undo

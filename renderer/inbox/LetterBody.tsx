@@ -1,6 +1,9 @@
+import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Claims } from '../jobs/Claims.tsx'
+import { api } from '../office/api.ts'
 import type { Job, Letter } from '../office/views.ts'
+import { OpenResult } from '../results/OpenResult.tsx'
 import { Chips } from '../ui/Chips.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { Notice } from '../ui/Notice.tsx'
@@ -22,10 +25,19 @@ const prose = (name: string, text: string | undefined) =>
     </Part>
   )
 
+const openFile = (path: string, name: string) =>
+  /[/\\].*\.\w+$/.test(path) ? (
+    <OpenResult path={path} className="rounded-xs -outline-offset-2 hover:underline">
+      {name}
+    </OpenResult>
+  ) : (
+    name
+  )
+
 const links = (name: string, items: string[] = []) =>
   items.length > 0 && (
     <Part name={name}>
-      <Chips items={items} />
+      <Chips items={items} open={openFile} />
     </Part>
   )
 
@@ -39,6 +51,15 @@ const points = (name: string, items: string[] = []) =>
       </ol>
     </Part>
   )
+
+const MOST_RESULTS = 20
+
+/** The files that a job made or changed. */
+function Results({ job }: { job: string }) {
+  const edits = useQuery(api.changes.list.queryOptions({ job })).data ?? []
+  const paths = edits.filter(({ status, undo }) => status !== 'removed' && undo !== 'done').map(({ path }) => path)
+  return links(paths.length > MOST_RESULTS ? `Files, the first ${MOST_RESULTS}` : 'Files', paths.slice(0, MOST_RESULTS))
+}
 
 export function LetterBody({ letter, job }: { letter: Letter; job: Job | undefined }) {
   switch (letter.kind) {
@@ -67,6 +88,7 @@ export function LetterBody({ letter, job }: { letter: Letter; job: Job | undefin
       return (
         <>
           <Markdown>{letter.body.summary}</Markdown>
+          {job && <Results job={job.id} />}
           {job && job.report === letter.id && job.state === 'done' && (
             <Part name="What the office found">
               <Claims job={job} />

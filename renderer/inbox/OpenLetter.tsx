@@ -13,6 +13,7 @@ import { tell } from '../ui/Toasts.tsx'
 import { useKey } from '../ui/useKey.ts'
 import { capital } from '../ui/words.ts'
 import { Answer } from './Answer.tsx'
+import { GiveTo } from './GiveTo.tsx'
 import { LetterBody, Part } from './LetterBody.tsx'
 import { Thread } from './Thread.tsx'
 
@@ -57,6 +58,7 @@ export function OpenLetter({ id }: { id: string }) {
       </Scroller>
       <ActionBar>
         {question ? <Answer key={id} large question={question} /> : <AddNote key={id} letter={letter} />}
+        {job && <GiveTo job={job} />}
         {job && (
           <LinkButton large tone="quiet" className="ml-auto" href={to('team', job.role, job.id)}>
             Open the job

@@ -15,9 +15,11 @@ import { capital, count } from '../ui/words.ts'
 
 type Line = Outputs['log']['list'][number]
 
-export function LogScreen({ job }: { job: string | undefined }) {
-  const { rows, more } = usePages(api.log.list.queryKey({ job }), 200, (page) =>
-    client.log.list.query({ ...page, job }),
+/** With `line`, it begins there. */
+export function LogScreen({ job, line }: { job?: string; line?: number }) {
+  const before = line && line + 1
+  const { rows, more } = usePages(api.log.list.queryKey({ job, before }), 200, (page) =>
+    client.log.list.query({ ...page, job, before: page.before ?? before }),
   )
   const verify = useMutation(api.log.verify.mutationOptions())
   const verdict = verify.data
@@ -32,7 +34,7 @@ export function LogScreen({ job }: { job: string | undefined }) {
               : 'All that happened, newest first. Each line seals the one before it, so that a change would show.'
           }
         >
-          {job && (
+          {(job || line) && (
             <LinkButton tone="quiet" href={to('log')}>
               Show everything
             </LinkButton>
@@ -59,15 +61,23 @@ export function LogScreen({ job }: { job: string | undefined }) {
           Every brief, signature and receipt will be written down here.
         </Empty>
       ) : (
-        <Lines lines={rows} more={more} />
+        <Lines opened={line} lines={rows} more={more} />
       )}
     </div>
   )
 }
 
-function Lines({ lines, more }: { lines: Line[]; more: (() => void) | undefined }) {
+function Lines({
+  lines,
+  more,
+  opened: atFirst,
+}: {
+  opened: number | undefined
+  lines: Line[]
+  more: (() => void) | undefined
+}) {
   const frame = useRef<HTMLElement>(null)
-  const [open, setOpen] = useState<number>()
+  const [open, setOpen] = useState(atFirst)
   // oxlint-disable-next-line react/incompatible-library -- the screens are not built with the React Compiler
   const list = useVirtualizer({
     count: lines.length,

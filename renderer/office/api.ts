@@ -1,20 +1,31 @@
 import { MutationCache, onlineManager, QueryClient } from '@tanstack/react-query'
-import { createTRPCClient, createWSClient, wsLink } from '@trpc/client'
+import { createTRPCClient, createWSClient, httpLink, httpSubscriptionLink, splitLink, wsLink } from '@trpc/client'
 import type { inferRouterOutputs } from '@trpc/server'
 import { createTRPCOptionsProxy } from '@trpc/tanstack-react-query'
 import type { OwnerRouter } from '../../main/doors/owner/router.ts'
 import { tell } from '../ui/Toasts.tsx'
-import { keptToken } from './token.ts'
+import { keptToken, onPhone } from './token.ts'
 
 export type Outputs = inferRouterOutputs<OwnerRouter>
 
-const socket = createWSClient({
-  url: `${location.origin.replace(/^http/, 'ws')}/trpc`,
-  connectionParams: () => ({ token: keptToken() }),
-  retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 3000),
-})
+const connectionParams = () => ({ token: keptToken() })
 
-export const client = createTRPCClient<OwnerRouter>({ links: [wsLink({ client: socket })] })
+// Safari opens no WebSocket to a certificate that its user accepted by hand, so a phone makes plain requests.
+const link = onPhone
+  ? splitLink<OwnerRouter>({
+      condition: ({ type }) => type === 'subscription',
+      true: httpSubscriptionLink({ url: '/trpc', connectionParams }),
+      false: httpLink({ url: '/trpc', headers: () => ({ authorization: `Bearer ${keptToken()}` }) }),
+    })
+  : wsLink<OwnerRouter>({
+      client: createWSClient({
+        url: `${location.origin.replace(/^http/, 'ws')}/trpc`,
+        connectionParams,
+        retryDelayMs: (attempt) => Math.min(250 * 2 ** attempt, 3000),
+      }),
+    })
+
+export const client = createTRPCClient<OwnerRouter>({ links: [link] })
 
 /** For a request whose form shows the refusal itself. Any other failure is told in a toast. */
 export const inForm = { meta: { inForm: true } }

@@ -9,6 +9,11 @@ export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused
 const reads: Record<string, string[]> = {
   approvals: ['approvals', 'roles', 'regions'],
   budgets: ['usage', 'settings', 'roles'],
+  backups: ['settings'],
+  doctor: ['secrets', 'connections'],
+  phones: ['phones', 'settings'],
+  results: [],
+  search: [],
   changes: ['changes'],
   connections: ['connections', 'secrets', 'mailRules', 'inboxes'],
   breakers: ['breakers'],

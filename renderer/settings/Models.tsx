@@ -1,14 +1,15 @@
 import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query'
-import { CircleCheck, CircleDashed, RefreshCw } from 'lucide-react'
+import { RefreshCw } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { Diagnosis, Examination } from '../doctor/Diagnosis.tsx'
 import { api, inForm, type Outputs } from '../office/api.ts'
-import { Badge } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
 import { Form, TextField } from '../ui/Form.tsx'
 import { Entry } from '../ui/Headings.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { OutsideLink } from '../ui/OutsideLink.tsx'
 import { tell } from '../ui/Toasts.tsx'
+import { OllamaOffer } from './Ollama.tsx'
 
 type Models = Outputs['models']['get']
 
@@ -43,8 +44,11 @@ export function Models() {
         <Fold name="Use Codex with an OpenAI key" open={keys.openai !== 'none'}>
           <ModelKey vendor="openai" source={keys.openai} />
         </Fold>
+        <div className="mt-3 empty:hidden">
+          <OllamaOffer />
+        </div>
         <Fold name="Use a local model, such as Ollama or llama.cpp" open={local !== null}>
-          <LocalModel kept={local} />
+          <LocalModel key={local?.model} kept={local} />
           {local && <ModelKey vendor="local" source={keys.local} />}
         </Fold>
       </Entry>
@@ -82,27 +86,8 @@ function Programs() {
   )
 }
 
-function Program({ title, ready, text, command }: { title: string; ready: boolean; text: string; command?: string }) {
-  return (
-    <div role="group" aria-label={title} className="grid justify-items-start gap-0.5">
-      <p className="flex items-center gap-2 font-medium">
-        {title}
-        <Badge
-          status={
-            ready
-              ? { tone: 'good', icon: CircleCheck, word: 'Ready' }
-              : { tone: 'neutral', icon: CircleDashed, word: 'Not set up' }
-          }
-        />
-      </p>
-      <p className="text-small text-ink-3">{text}</p>
-      {command && (
-        <code className="mt-0.5 rounded-badge bg-sunken px-1.5 py-0.5 font-mono text-caption select-all">
-          {command}
-        </code>
-      )}
-    </div>
-  )
+function Program({ title, ready, ...rest }: { title: string; ready: boolean; text: string; command?: string }) {
+  return <Diagnosis title={title} found={{ state: ready ? 'ready' : 'absent', ...rest }} />
 }
 
 function LocalModel({ kept }: { kept: Models['local'] }) {
@@ -141,6 +126,7 @@ function LocalModel({ kept }: { kept: Models['local'] }) {
 function ModelKey({ vendor, source }: { vendor: keyof typeof vendors; source: Models['keys']['local'] }) {
   const { label, example, hint } = vendors[vendor]
   const [key, setKey] = useState('')
+  const [tests, setTests] = useState(0)
   const save = useMutation(api.settings.setModelKey.mutationOptions({ ...inForm, onSuccess: () => setKey('') }))
   return (
     <Form className="grid gap-3 py-1" submit={() => save.mutate({ key, vendor })}>
@@ -159,10 +145,14 @@ function ModelKey({ vendor, source }: { vendor: keyof typeof vendors; source: Mo
           {source === 'settings' ? 'A key is saved.' : 'The office is using the key that it was started with.'}
         </Notice>
       )}
+      {tests > 0 && source !== 'none' && <Examination key={tests} id="anthropic" title="The key" />}
       <div className="flex gap-2">
         <Button type="submit" disabled={save.isPending}>
           Save the key
         </Button>
+        {vendor === 'anthropic' && source !== 'none' && (
+          <Button onClick={() => setTests(tests + 1)}>Test the key</Button>
+        )}
         {source === 'settings' && (
           <Button tone="quiet" onClick={() => save.mutate({ key: '', vendor })}>
             Remove the key

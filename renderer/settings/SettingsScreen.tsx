@@ -1,13 +1,18 @@
 import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
+import { Stethoscope } from 'lucide-react'
 import { type ComponentProps, useState } from 'react'
 import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
+import { to } from '../shell/route.ts'
 import { type Theme, useTheme } from '../shell/theme.ts'
+import { LinkButton } from '../ui/Button.tsx'
 import { ChoiceField, TextField } from '../ui/Form.tsx'
 import { Entry, PageHeading } from '../ui/Headings.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { tell } from '../ui/Toasts.tsx'
+import { Backups } from './Backups.tsx'
 import { Models } from './Models.tsx'
+import { Phones } from './Phones.tsx'
 
 const budgets = [
   ['dayUsd', 'Dollars a day, for the whole office'],
@@ -38,7 +43,11 @@ export function SettingsScreen() {
   return (
     <Scroller label="Settings" className="px-10 pt-6.5 pb-10">
       <div className="max-w-2xl *:first:mb-6">
-        <PageHeading title="Settings" about="A change is saved when you leave its field." />
+        <PageHeading title="Settings" about="A change is saved when you leave its field.">
+          <LinkButton icon={Stethoscope} href={to('settings', 'doctor')}>
+            Run the doctor
+          </LinkButton>
+        </PageHeading>
         <Entry name="You">
           <div className="grid grid-cols-2 gap-4 py-1">
             <Setting
@@ -114,6 +123,12 @@ export function SettingsScreen() {
               <option value="dark">Dark</option>
             </ChoiceField>
           </div>
+        </Entry>
+        <Entry name="Phone">
+          <Phones />
+        </Entry>
+        <Entry name="Backups">
+          <Backups />
         </Entry>
         <Entry name="Folder">
           <p className="pt-0.75">{folder}</p>

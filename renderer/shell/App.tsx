@@ -4,6 +4,7 @@ import { ApprovalsScreen } from '../approvals/ApprovalsScreen.tsx'
 import { UndoNotices } from '../approvals/UndoNotices.tsx'
 import { BriefDialog } from '../brief/BriefDialog.tsx'
 import { ConnectionsScreen } from '../connections/ConnectionsScreen.tsx'
+import { DoctorScreen } from '../doctor/DoctorScreen.tsx'
 import { ImportDialog } from '../hiring/ImportDialog.tsx'
 import { ForecastsScreen } from '../forecasts/ForecastsScreen.tsx'
 import { InboxScreen } from '../inbox/InboxScreen.tsx'
@@ -11,7 +12,9 @@ import { LogScreen } from '../log/LogScreen.tsx'
 import { MachinesScreen } from '../machines/MachinesScreen.tsx'
 import { MemoryScreen } from '../memory/MemoryScreen.tsx'
 import { useLine } from '../office/live.ts'
+import { onPhone } from '../office/token.ts'
 import { useOffice } from '../office/useOffice.ts'
+import { PhoneDesk } from '../phone/PhoneDesk.tsx'
 import { ProjectsScreen } from '../projects/ProjectsScreen.tsx'
 import { RoleScreen } from '../role/RoleScreen.tsx'
 import { SettingsScreen } from '../settings/SettingsScreen.tsx'
@@ -21,6 +24,7 @@ import { Boundary } from '../ui/Boundary.tsx'
 import { Empty } from '../ui/Empty.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Toasts } from '../ui/Toasts.tsx'
+import { SampleGuide } from '../welcome/SampleGuide.tsx'
 import { WelcomeScreen } from '../welcome/WelcomeScreen.tsx'
 import { WorkScreen } from '../work/WorkScreen.tsx'
 import { readRoute, useHash } from './route.ts'
@@ -34,7 +38,9 @@ export function App() {
     <div className="flex h-dvh">
       {line === 'refused' && (
         <Empty icon={KeyRound} title="This page is not signed in">
-          Open Countersign again, or use the whole address that it printed when it started.
+          {onPhone
+            ? 'Pair this phone in Settings, at your desk. Each code works once.'
+            : 'Open Countersign again, or use the whole address that it printed when it started.'}
         </Empty>
       )}
       {line === 'away' && (
@@ -43,7 +49,7 @@ export function App() {
         </Empty>
       )}
       <Boundary resetOn={line}>
-        <Suspense>{reached && <Desk hash={hash} />}</Suspense>
+        <Suspense>{reached && (onPhone ? <PhoneDesk hash={hash} /> : <Desk hash={hash} />)}</Suspense>
       </Boundary>
       <Toasts>
         <UndoNotices except={readRoute(hash).ids[0]} />
@@ -56,7 +62,7 @@ function Desk({ hash }: { hash: string }) {
   // The screen that is there stays until the next has its data, so that nothing flashes empty.
   const shown = useDeferredValue(hash)
   const lost = useLine() === 'lost'
-  const { paused } = useOffice()
+  const { paused, sampleSite } = useOffice()
   return (
     <>
       <Sidebar current={readRoute(hash).screen} />
@@ -68,6 +74,7 @@ function Desk({ hash }: { hash: string }) {
           </Notice>
         )}
         {paused && <Notice tone="accent">Everyone is paused. No work starts until you resume.</Notice>}
+        {sampleSite && <SampleGuide />}
         <main className="flex min-h-0 grow overflow-hidden rounded-sheet border bg-paper">
           <Boundary resetOn={`${shown} ${lost}`}>
             <Screen hash={shown} />
@@ -102,13 +109,13 @@ function Screen({ hash }: { hash: string }) {
     case 'forecasts':
       return <ForecastsScreen id={id} />
     case 'log':
-      return <LogScreen job={id} />
+      return Number(id) ? <LogScreen key={id} line={Number(id)} /> : <LogScreen job={id} />
     case 'connections':
       return <ConnectionsScreen />
     case 'machines':
       return <MachinesScreen />
     case 'settings':
-      return <SettingsScreen />
+      return id === 'doctor' ? <DoctorScreen /> : <SettingsScreen />
     default:
       return empty ? <WelcomeScreen /> : <TodayScreen />
   }

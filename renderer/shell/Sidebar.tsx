@@ -22,6 +22,7 @@ import {
 import { useEffect } from 'react'
 import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
+import { Palette } from '../palette/Palette.tsx'
 import { Button } from '../ui/Button.tsx'
 import { OutsideLink } from '../ui/OutsideLink.tsx'
 
@@ -73,6 +74,7 @@ export function Sidebar({ current }: { current: string }) {
         </span>
         <span className="pt-0.5 font-serif text-section font-medium max-wide:sr-only">Countersign</span>
       </div>
+      <Palette />
       {item('today', Sunrise, { count: office.questions + office.problems, meaning: 'to decide', urgent: true })}
       {item('approvals', PenLine, { count: office.approvals, meaning: 'waiting', urgent: true })}
       {item('inbox', Inbox, { count: office.unreadLetters, meaning: 'unread' })}

@@ -1,18 +1,21 @@
 import { useDeferredValue, useEffect, useSyncExternalStore } from 'react'
 
-export type Screen =
-  | 'today'
-  | 'approvals'
-  | 'inbox'
-  | 'team'
-  | 'work'
-  | 'projects'
-  | 'memory'
-  | 'forecasts'
-  | 'log'
-  | 'connections'
-  | 'machines'
-  | 'settings'
+export const screens = [
+  'today',
+  'approvals',
+  'inbox',
+  'team',
+  'work',
+  'projects',
+  'memory',
+  'forecasts',
+  'log',
+  'connections',
+  'machines',
+  'settings',
+] as const
+
+export type Screen = (typeof screens)[number]
 
 /** The address of a screen, or of one thing on it. */
 export function to(screen: Screen, ...ids: string[]) {

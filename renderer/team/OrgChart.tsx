@@ -1,7 +1,8 @@
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react'
+import { type ReactNode, useLayoutEffect, useState } from 'react'
 import { count } from '../ui/words.ts'
 import { type Branch, type Group, layOut, type Placed } from './chart.ts'
 import './OrgChart.css'
+import { useHandovers } from './useHandovers.ts'
 
 /** Nested lists, so that the reporting lines are also heard. `aside` stands beside the owner, outside those lines. */
 export function OrgChart<Role extends Placed>(props: {
@@ -10,13 +11,13 @@ export function OrgChart<Role extends Placed>(props: {
   roles: readonly Role[]
   card: (role: Role) => ReactNode
 }) {
-  const frame = useRef<HTMLDivElement>(null)
+  const frame = useHandovers()
   const [width, setWidth] = useState(900)
   useLayoutEffect(() => {
     const observer = new ResizeObserver(([entry]) => setWidth(entry!.contentRect.width))
     observer.observe(frame.current!)
     return () => observer.disconnect()
-  }, [])
+  }, [frame])
 
   const { spine, columns } = layOut(props.roles, width)
   const stacked = columns.some((column) => column.length > 1 || column[0]?.department)
@@ -38,7 +39,7 @@ export function OrgChart<Role extends Placed>(props: {
   ]
 
   return (
-    <div ref={frame} className="grid justify-items-center">
+    <div ref={frame} className="relative grid justify-items-center">
       <div className="grid w-full grid-cols-[1fr_14rem_1fr] items-stretch">
         <div className="col-start-2 flex flex-col">
           {props.owner}

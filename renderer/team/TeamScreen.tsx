@@ -29,6 +29,7 @@ export function TeamScreen() {
 
   function drop(role: Role, dropped: Dropped) {
     if ('role' in dropped) moveRole(dropped.role, role.id)
+    else if ('text' in dropped) writeBrief(role.id, { brief: { goal: dropped.text.trim() } })
     else if ('files' in dropped)
       readFiles.mutate(dropped.files, { onSuccess: (brief) => writeBrief(role.id, { brief }) })
     else
@@ -85,7 +86,7 @@ export function TeamScreen() {
             const some = byStatus[key as Role['status']]
             return some && <Badge key={key} bare status={status}>{`${some.length} ${status.word.toLowerCase()}`}</Badge>
           })}
-          <span className="ml-auto truncate">Drag a card onto its new lead, or drop files on it</span>
+          <span className="ml-auto truncate">Drag a card onto its new lead, or drop files or text on it</span>
         </div>
       </div>
       <DraftTray drafts={drafts} roles={roles} />

@@ -1,8 +1,11 @@
 import { dropTargetForExternal } from '@atlaskit/pragmatic-drag-and-drop/adapter/drop-target-for-external'
+import { dropTargetForTextSelection } from '@atlaskit/pragmatic-drag-and-drop/adapter/drop-target-for-text-selection'
 import { draggable, dropTargetForElements } from '@atlaskit/pragmatic-drag-and-drop/adapter/element-adapter'
 import { combine } from '@atlaskit/pragmatic-drag-and-drop/utils/combine'
 import { containsFiles } from '@atlaskit/pragmatic-drag-and-drop/utils/contains-files'
+import { containsText } from '@atlaskit/pragmatic-drag-and-drop/utils/contains-text'
 import { getFiles } from '@atlaskit/pragmatic-drag-and-drop/utils/get-files'
+import { getText } from '@atlaskit/pragmatic-drag-and-drop/utils/get-text'
 import { useEffect, useEffectEvent, useRef, useState } from 'react'
 import { mayReportTo } from './reporting.ts'
 
@@ -22,9 +25,9 @@ export function useDraftDrag<Card extends HTMLElement>(draft: string) {
   return { ref, lifted }
 }
 
-export type Dropped = { draft: string } | { role: string } | { files: File[] }
+export type Dropped = { draft: string } | { role: string } | { files: File[] } | { text: string }
 
-/** Takes a draft from the tray, files from the desktop, or a role that is to report to this one. */
+/** Takes a draft from the tray, files or selected text from anywhere, or a role that is to report to this one. */
 export function useCardDrop<Card extends HTMLElement>(role: string, onDropped: (dropped: Dropped) => void) {
   const ref = useRef<Card>(null)
   const [over, setOver] = useState<'brief' | 'role'>()
@@ -43,9 +46,14 @@ export function useCardDrop<Card extends HTMLElement>(role: string, onDropped: (
       }),
       dropTargetForExternal({
         ...target,
-        canDrop: containsFiles,
+        canDrop: (event) => containsFiles(event) || containsText(event),
         onDragEnter: () => setOver('brief'),
-        onDrop: (event) => drop({ files: getFiles(event) }),
+        onDrop: (event) => drop(containsFiles(event) ? { files: getFiles(event) } : { text: getText(event) ?? '' }),
+      }),
+      dropTargetForTextSelection({
+        ...target,
+        onDragEnter: () => setOver('brief'),
+        onDrop: ({ source }) => drop({ text: source.plain }),
       }),
     )
   }, [role])

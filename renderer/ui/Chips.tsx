@@ -3,7 +3,9 @@ import { type ReactNode, useState } from 'react'
 import { IconButton } from './Button.tsx'
 import { isWebAddress, OutsideLink } from './OutsideLink.tsx'
 
-function Chip({ text, children }: { text: string; children?: ReactNode }) {
+type Opener = (path: string, name: string) => ReactNode
+
+function Chip({ text, open, children }: { text: string; open?: Opener; children?: ReactNode }) {
   const web = isWebAddress(text)
   const name = web
     ? text.replace(/^https?:\/\//i, '')
@@ -15,20 +17,25 @@ function Chip({ text, children }: { text: string; children?: ReactNode }) {
     >
       {web ? <Globe className="size-3.5 text-ink-2" /> : <FileText className="size-3.5 text-ink-2" />}
       <span className="truncate">
-        <OutsideLink href={text} className="hover:underline">
-          {name}
-        </OutsideLink>
+        {open && !web ? (
+          open(text, name)
+        ) : (
+          <OutsideLink href={text} className="hover:underline">
+            {name}
+          </OutsideLink>
+        )}
       </span>
       {children}
     </li>
   )
 }
 
-export function Chips({ items }: { items: readonly string[] }) {
+/** `open` gives what stands in place of a file's name. */
+export function Chips({ items, open }: { items: readonly string[]; open?: Opener }) {
   return (
     <ul className="flex flex-wrap gap-2">
       {[...new Set(items)].map((text) => (
-        <Chip key={text} text={text} />
+        <Chip key={text} text={text} open={open} />
       ))}
     </ul>
   )

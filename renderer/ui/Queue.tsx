@@ -83,7 +83,7 @@ export function Queue<Item extends { id: string }>(props: {
 /** The buttons that stay in reach under something long. */
 export function ActionBar({ children }: { children: ReactNode }) {
   return (
-    <div className="relative flex min-h-18 shrink-0 flex-wrap items-center gap-2 border-t bg-card px-8 py-3">
+    <div className="action-bar relative flex min-h-18 shrink-0 flex-wrap items-center gap-2 border-t bg-card px-8 py-3">
       {children}
     </div>
   )

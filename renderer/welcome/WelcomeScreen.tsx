@@ -10,6 +10,7 @@ import { go } from '../shell/route.ts'
 import { Button } from '../ui/Button.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { Tile } from '../ui/Tile.tsx'
+import { ModelFinder } from './ModelFinder.tsx'
 
 const promises: [LucideIcon, string, string][] = [
   [PenLine, 'Nothing leaves without your signature', 'Roles propose. The office sends exactly what you signed, once.'],
@@ -71,7 +72,8 @@ export function WelcomeScreen() {
               </div>
             </Way>
           </div>
-          <ul className="mt-10 grid gap-4 border-t pt-6 lg:grid-cols-3">
+          <ModelFinder />
+          <ul className="mt-8 grid gap-4 lg:grid-cols-3">
             {promises.map(([Icon, promise, how]) => (
               <li key={promise} className="flex gap-2.5 text-small">
                 <Icon className="mt-px text-ink-3" />

@@ -1,0 +1,61 @@
+import { useQuery } from '@tanstack/react-query'
+import { CircleCheck, CircleDashed } from 'lucide-react'
+import { Suspense, useState } from 'react'
+import { api } from '../office/api.ts'
+import { Models } from '../settings/Models.tsx'
+import { OllamaOffer } from '../settings/Ollama.tsx'
+import { to } from '../shell/route.ts'
+import { Button, LinkButton } from '../ui/Button.tsx'
+import { Dialog, DialogHeading } from '../ui/Dialog.tsx'
+
+/** Says what real roles could run on here, and leads to getting one. */
+export function ModelFinder() {
+  const runtimes = useQuery(api.models.runtimes.queryOptions()).data
+  const [settingUp, setSettingUp] = useState(false)
+  const ready = runtimes?.filter((runtime) => runtime.ready) ?? []
+  const close = () => setSettingUp(false)
+  return (
+    <section
+      aria-label="Models"
+      className="mt-4 flex min-h-14 flex-wrap items-center gap-2.5 rounded-card border px-5 py-2.5"
+    >
+      {ready[0] ? <CircleCheck className="text-good" /> : <CircleDashed className="text-ink-3" />}
+      <p className="min-w-0 grow basis-64 text-small text-ink-2">
+        {ready[0] ? (
+          <>
+            <b className="font-medium text-ink">Found: {ready.map(({ title }) => title).join(', ')}.</b>{' '}
+            {ready.length === 1 && ready[0].text}
+          </>
+        ) : (
+          runtimes && (
+            <>
+              <b className="font-medium text-ink">Your own roles will need a model.</b> A key, Claude Code, Codex or
+              Ollama will do. The sample needs none.
+            </>
+          )
+        )}
+      </p>
+      <OllamaOffer />
+      {ready[0] ? (
+        <LinkButton href={to('settings', 'doctor')}>Test it</LinkButton>
+      ) : (
+        <Button onClick={() => setSettingUp(true)}>Set up a model</Button>
+      )}
+      {settingUp && (
+        <Dialog title="Set up a model" onClose={close} className="max-w-2xl">
+          <div className="overflow-y-auto px-7 pt-7 *:first:mb-4">
+            <DialogHeading title="Set up a model" about="One is enough. An Anthropic key is the quickest." />
+            <Suspense>
+              <Models />
+            </Suspense>
+          </div>
+          <div className="flex justify-end border-t bg-paper px-7 py-4">
+            <Button large onClick={close}>
+              Done
+            </Button>
+          </div>
+        </Dialog>
+      )}
+    </section>
+  )
+}
