@@ -3,7 +3,7 @@ import { concludeReview, holdForReview } from '../approvals/review.ts'
 import { countJob } from '../breakers/breakers.ts'
 import { markStale } from '../letters/letters.ts'
 import { writeOffShares } from '../links/farJobs.ts'
-import { isFar } from '../links/links.ts'
+import { isFar, partsOf } from '../links/links.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { claimResults } from '../overview/claims.ts'
@@ -76,6 +76,10 @@ export function returnJob(office: Office, id: string, note: string): void {
   const job = getJob(office, id)
   if (!hasEnded(job)) throw new Refusal('That job has not ended, so it cannot be sent back. Write to its role instead.')
   if (job.kind !== 'work') throw new Refusal('A review cannot be sent back. Send back the action that it is about.')
+  if (isFar(job.sender))
+    throw new Refusal(
+      `That job came from ${partsOf(job.sender).machine}, which has had its answer. Send it back there.`,
+    )
   const role = roleNamed(office, job.role)
   office.store.transaction(() => {
     addEvent(office, id, { kind: 'returned', note, claims: claimResults(office, job) })

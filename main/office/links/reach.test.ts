@@ -185,3 +185,14 @@ test("parcels that are still arriving count against a link's day", async () => {
   await Promise.allSettled(five)
   expect((await arrive(async () => Readable.from([]))).refused).toContain('damaged')
 })
+
+test('a job that has had its answer is sent back where it came from, and not where nobody waits for it', async () => {
+  const { home, region, far } = await linkedOffices()
+  const first = await home.brief('analyst@gpu')
+  const analyst = await far.next('analyst')
+  await analyst.report()
+  await ended(home, first)
+  await expect(region.api.jobs.return.mutate({ id: analyst.briefing.job, note: 'Again' })).rejects.toThrow(
+    'came from home',
+  )
+})
