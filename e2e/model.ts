@@ -13,7 +13,7 @@ export function resultsIn({ messages }) {
     messages.findLast((message) => message.content.some?.((block) => block.type === 'tool_result'))?.content ?? []
   return blocks
     .filter((block) => block.type === 'tool_result')
-    .map((block) => (block.is_error ? { error: block.content } : JSON.parse(block.content)))
+    .map((block) => (block.is_error ? { error: block.content } : JSON.parse(block.content[0].text ?? block.content)))
 }
 
 export function lastWords({ messages }) {

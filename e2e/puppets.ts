@@ -17,7 +17,8 @@ function steer({ url, token, ...run }, response) {
       await fetch(url, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body })
     ).json()
     if (answer.error || answer.result.isError) throw new Error(answer.error?.message ?? answer.result.content[0].text)
-    return answer.result.structuredContent
+    const [{ text }, ...images] = answer.result.content
+    return answer.result.structuredContent ?? { ...JSON.parse(text), images }
   }
   const exit = (code = 0) => void response.writeHead(200, { exit: code }).end()
   /** Calls a tool, then exits well. */

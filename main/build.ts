@@ -12,6 +12,7 @@ const programs = {
   vendor: 'main/runtimes/vendors/main.ts',
   script: 'main/runtimes/script/main.ts',
   reaper: 'main/office/runs/reaper.ts',
+  documents: 'main/documents/main.ts',
   forecaster: 'main/forecast/main.ts',
 }
 
@@ -31,9 +32,16 @@ await build({
   input: programs,
   platform: 'node',
   plugins: [lazyHttp],
+  // PDFKit is CommonJS, and asks where it is.
+  transform: { define: { __filename: 'import.meta.filename' } },
   external: ['better-sqlite3', 'node-pty', 'onnxruntime-node', /^@bsull\/augurs/],
   output: { dir: 'dist/main', format: 'esm', comments: { legal: true, jsdoc: false, annotation: false } },
 })
+
+// What the document libraries read from beside themselves.
+cpSync(join(root, 'node_modules/@hyzyla/pdfium/dist/pdfium.wasm'), join(root, 'dist/main/pdfium.wasm'))
+cpSync(join(root, 'node_modules/@ironcalc/wasm/wasm_bg.wasm'), join(root, 'dist/main/ironcalc.wasm'))
+cpSync(join(root, 'node_modules/unicode-properties/data.trie'), join(root, 'dist/main/data.trie'))
 
 const sandbox = join(root, 'node_modules/@anthropic-ai/sandbox-runtime')
 for (const part of ['x64/apply-seccomp', 'arm64/apply-seccomp'])

@@ -14,6 +14,11 @@ export function bundle(name: string): string {
   return join(root, 'dist', 'main', `${name}.js`)
 }
 
+/** A library's WebAssembly, which main/build.ts copies. */
+export function wasm(name: string): string {
+  return join(root, 'dist', 'main', `${name}.wasm`)
+}
+
 export function resource(name: string): string {
   return join(root, 'resources', name)
 }

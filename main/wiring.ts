@@ -75,6 +75,7 @@ async function assemble(
     agentDoor: `http://127.0.0.1:${await listen(agents, { required: agentPort })}`,
     command: [process.execPath, bundle('cli')],
     reaper: [process.execPath, bundle('reaper')],
+    documentWorker: bundle('documents'),
     keys: () => keysFor(keyFile, key),
     witnesses: join(dirname(keyFile), 'witnesses'),
     env,

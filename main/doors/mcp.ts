@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
 import { z } from 'zod'
 import manifest from '../../package.json' with { type: 'json' }
+import type { Picture } from '../office/documents/tasks.ts'
 import type { ToolDefinition } from '../office/tools/definitions.ts'
 import { sendJson } from './http.ts'
 
 export type ToolResult = {
-  content: { type: 'text'; text: string }[]
+  content: ({ type: 'text'; text: string } | ({ type: 'image' } & Picture))[]
   structuredContent?: Record<string, unknown>
   isError?: true
 }

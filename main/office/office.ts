@@ -33,6 +33,8 @@ export interface Parts {
   command: string[]
   /** The command line that ends the runs named after it, should the office be killed. */
   reaper: string[]
+  /** The program that parses and makes documents, which runs as a worker thread. */
+  documentWorker: string
   /** The first seals secrets, and any may open one. They are asked for only once there is a secret. */
   keys: () => [Buffer, ...Buffer[]]
   /** A folder outside the office's, for the notes by which an older copy of an office is recognised. */

@@ -4,6 +4,7 @@ import { request } from 'node:http'
 import { json } from 'node:stream/consumers'
 import type { Standing } from '../doors/agent/steps.ts'
 import type { Tokens } from '../office/budgets/prices.ts'
+import type { Picture } from '../office/documents/tasks.ts'
 import type { Briefing } from '../office/runs/briefing.ts'
 import type { Guest } from '../office/runs/runtime.ts'
 import type { EmittedStep } from '../office/runs/steps.ts'
@@ -55,15 +56,16 @@ function post<Answer>(path: string, body: unknown): Promise<Answer> {
 }
 
 export async function useTool<Result = Record<string, unknown>>(name: string, input: unknown): Promise<Result> {
-  type Answer = { result: { isError?: true; content: [{ text: string }]; structuredContent: Result } }
+  type Answer = { result: { isError?: true; content: [{ text: string }, ...Picture[]]; structuredContent?: Result } }
   const { result } = await post<Answer>('/mcp', {
     jsonrpc: '2.0',
     id: 1,
     method: 'tools/call',
     params: { name, arguments: input },
   })
-  if (result.isError) throw new ToolError(result.content[0].text)
-  return result.structuredContent
+  const [{ text }, ...images] = result.content
+  if (result.isError) throw new ToolError(text)
+  return result.structuredContent ?? ({ ...JSON.parse(text), images } as Result)
 }
 
 export async function emit(...steps: EmittedStep[]): Promise<void> {

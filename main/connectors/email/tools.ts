@@ -1,9 +1,10 @@
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import { z } from 'zod'
 import type { Access } from '../../office/connections/connector.ts'
 import { connectionName, defineReader } from '../../office/connections/grants.ts'
+import { partFields, showFile } from '../../office/documents/reading.ts'
 import { writeAs } from '../../office/files/access.ts'
-import { pageOf } from '../../office/files/tools.ts'
+import { pageOf } from '../../office/files/text.ts'
 import { Refusal } from '../../office/refusal.ts'
 import type { Settings } from './settings.ts'
 
@@ -44,11 +45,12 @@ export const mailRead = defineReader({
     connection: connectionName,
     id: term.min(1),
     folder: term.optional(),
-    offset: z.int().nonnegative().optional(),
+    attachment: term.optional().describe('One to read'),
+    ...partFields,
     saveTo: z.string().min(1).max(4096).optional().describe('A folder for its attachments'),
   }),
   step: ({ connection }) => `Read a mail in ${connection}`,
-  async read({ id, folder, offset, saveTo }, access: Access<Settings>, call) {
+  async read({ id, folder, attachment, offset, page, saveTo }, access: Access<Settings>, call) {
     if (saveTo && call.job.kind === 'review') throw new Refusal('A review writes nothing. Leave saveTo out.')
     const {
       text,
@@ -57,6 +59,13 @@ export const mailRead = defineReader({
       ...head
     } = await (await import('./reading.ts')).readMail(access, id, folder)
     if (saveTo) for (const { name, bytes } of attachments) writeAs(call, join(saveTo, name), bytes)
+    if (attachment) {
+      const found = attachments.find(({ name }) => name === basename(attachment))
+      if (found) return showFile(call, found.name, found.bytes, { offset, page })
+      throw new Refusal(
+        `That mail has no ${attachment}. It has: ${attachments.map(({ name }) => name).join(', ') || 'no attachment'}.`,
+      )
+    }
     return { ...head, ...pageOf(text, offset), attachments: attachments.map(({ name }) => join(saveTo ?? '', name)) }
   },
 })

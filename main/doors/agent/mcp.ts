@@ -1,4 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
+import type { Picture } from '../../office/documents/tasks.ts'
 import { getJob } from '../../office/jobs/jobs.ts'
 import type { Office } from '../../office/office.ts'
 import { roleNamed } from '../../office/roles/roles.ts'
@@ -15,9 +16,13 @@ function listTools(office: Office, run: Run): { tools: ToolDefinition[] } {
 
 async function useTool(office: Office, run: Run, params: { name: string; arguments?: unknown }): Promise<ToolResult> {
   const outcome = await callTool(office, run, params.name, params.arguments)
-  return outcome.ok
-    ? { content: [{ type: 'text', text: JSON.stringify(outcome.result) }], structuredContent: { ...outcome.result } }
-    : { content: [{ type: 'text', text: outcome.error }], isError: true }
+  if (!outcome.ok) return { content: [{ type: 'text', text: outcome.error }], isError: true }
+  const { images, ...result } = outcome.result as { images?: Picture[] }
+  const text = { type: 'text', text: JSON.stringify(result) } as const
+  // A client that finds structured content may show its model nothing else.
+  return images
+    ? { content: [text, ...images.map((image) => ({ type: 'image' as const, ...image }))] }
+    : { content: [text], structuredContent: result }
 }
 
 export function answerMcp(

@@ -82,6 +82,13 @@ function separatorOf(text: string) {
 }
 
 async function workbookSheets(bytes: Buffer): Promise<Sheet[]> {
+  return (await workbookData(bytes)).map(({ sheet, data }) => ({
+    name: sheet,
+    rows: data.flatMap((values, i) => toRow(`row ${i + 1}`, values)),
+  }))
+}
+
+export async function workbookData(bytes: Buffer): Promise<{ sheet: string; data: unknown[][] }[]> {
   const [{ default: readWorkbook }, { unzipSync }] = await Promise.all([
     import('read-excel-file/node'),
     import('fflate'),
@@ -90,10 +97,7 @@ async function workbookSheets(bytes: Buffer): Promise<Sheet[]> {
     let unzipped = 0
     unzipSync(bytes, { filter: ({ originalSize }) => (unzipped += originalSize) < 0 })
     if (unzipped > MAX_UNZIPPED) throw new Error(`it unpacks to more than ${MAX_UNZIPPED / 1e6} MB`)
-    return (await readWorkbook(bytes)).map(({ sheet, data }) => ({
-      name: sheet,
-      rows: data.flatMap((values, i) => toRow(`row ${i + 1}`, values)),
-    }))
+    return await readWorkbook(bytes)
   } catch (error) {
     throw new ForecastRefusal(
       `The workbook cannot be read: ${(error as Error).message}. Save the sheet as CSV or xlsx.`,

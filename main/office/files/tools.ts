@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import { z } from 'zod'
+import { partFields, showFile } from '../documents/reading.ts'
 import { levelOf, matches } from '../permissions/permissions.ts'
 import { Refusal } from '../refusal.ts'
 import { defineTool, type Actor } from '../tools/tool.ts'
@@ -8,17 +9,10 @@ import { pathSubjects, readAs, showPath, writeAs } from './access.ts'
 import { textIn } from './text.ts'
 import { filesUnder } from './walk.ts'
 
-const PAGE_CHARACTERS = 60_000
 const MOST_HITS = 200
 
 const filePath = z.string().min(1).max(4096)
 const fileText = z.string().max(10_000_000)
-
-/** One page of a long text, and where the next one starts. */
-export function pageOf(text: string, offset = 0): { content: string; nextOffset?: number } {
-  const end = offset + PAGE_CHARACTERS
-  return { content: text.slice(offset, end).toWellFormed(), ...(end < text.length && { nextOffset: end }) }
-}
 
 function readText(actor: Actor, path: string): string {
   const text = textIn(readAs(actor, path))
@@ -28,12 +22,12 @@ function readText(actor: Actor, path: string): string {
 
 export const read = defineTool({
   name: 'read',
-  description: 'Read a text file. A long one comes in pages.',
-  input: z.strictObject({ path: filePath, offset: z.int().nonnegative().optional() }),
+  description: 'Read a text, PDF, docx, xlsx or image file.',
+  input: z.strictObject({ path: filePath, ...partFields }),
   readOnly: true,
   subjects: ({ path }, actor) => pathSubjects(actor, path),
   step: ({ path }) => `Read ${path}`,
-  run: ({ path, offset }, call) => pageOf(readText(call, path), offset),
+  run: ({ path, ...part }, call) => showFile(call, path, readAs(call, path), part),
 })
 
 export const write = defineTool({

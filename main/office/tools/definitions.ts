@@ -47,6 +47,7 @@ const UNSAID = [
   'pattern',
   'format',
   'additionalProperties',
+  'propertyNames',
 ]
 
 function define(tool: Tool): ToolDefinition {

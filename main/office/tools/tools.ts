@@ -2,6 +2,7 @@ import { proposeTool, review } from '../approvals/tools.ts'
 import type { Arm } from '../arms/arm.ts'
 import { armTool } from '../arms/tool.ts'
 import type { Connector } from '../connections/connector.ts'
+import { editSheet, makePdf } from '../documents/tools.ts'
 import { edit, read, search, write } from '../files/tools.ts'
 import { downloadTool, suggestTool } from '../forecasts/tools.ts'
 import { handover, withdraw } from '../jobs/handovers.ts'
@@ -23,6 +24,8 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     search,
     write,
     edit,
+    editSheet,
+    makePdf,
     remember,
     shell,
     fetchTool,

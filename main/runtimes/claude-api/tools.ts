@@ -1,10 +1,20 @@
-import type { ToolResultBlockParam, ToolUseBlockParam } from '@anthropic-ai/sdk/resources/messages'
+import type {
+  Base64ImageSource,
+  ImageBlockParam,
+  ToolResultBlockParam,
+  ToolUseBlockParam,
+} from '@anthropic-ai/sdk/resources/messages'
+import type { Picture } from '../../office/documents/tasks.ts'
 import { ENDS_A_JOB } from '../../office/tools/tool.ts'
 import type { ToolDefinition } from '../../office/tools/definitions.ts'
 import { show, ToolError, useTool } from '../door.ts'
 
 export function failedCall({ id }: ToolUseBlockParam, why: string): ToolResultBlockParam {
   return { type: 'tool_result', tool_use_id: id, content: why, is_error: true }
+}
+
+function imageBlock({ mimeType, data }: Picture): ImageBlockParam {
+  return { type: 'image', source: { type: 'base64', media_type: mimeType as Base64ImageSource['media_type'], data } }
 }
 
 /**
@@ -22,10 +32,12 @@ export async function useTools(
     if (last && failed)
       return failedCall(call, 'Not done, because an earlier call in this turn failed. See to that first.')
     try {
-      const result = await useTool(call.name, call.input)
+      const { images, ...result } = await useTool<{ images?: Picture[] }>(call.name, call.input)
       finished ||= last
       waits ||= 'next' in result
-      return { type: 'tool_result', tool_use_id: call.id, content: JSON.stringify(result) }
+      const text = JSON.stringify(result)
+      const content = images ? [{ type: 'text' as const, text }, ...images.map(imageBlock)] : text
+      return { type: 'tool_result', tool_use_id: call.id, content }
     } catch (error) {
       if (!(error instanceof ToolError)) throw error
       show(`  ${error.message}\n`)

@@ -5,13 +5,15 @@ import { action } from './action.ts'
 import { unchecked, type CheckKind, type Result } from './check.ts'
 import { citations } from './citations.ts'
 import { command } from './command.ts'
+import { connection } from './connection.ts'
 import { file } from './file.ts'
 import { git } from './git.ts'
 import { quote } from './quote.ts'
 import { search } from './search.ts'
+import { table } from './table.ts'
 import { url } from './url.ts'
 
-const kinds = { url, file, search, quote, citations, action, git, command }
+const kinds = { url, file, search, table, connection, quote, citations, action, git, command }
 
 type Schema = (typeof kinds)[keyof typeof kinds]['schema']
 

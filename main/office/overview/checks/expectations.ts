@@ -43,6 +43,10 @@ export interface Seen {
   text: string
   /** The text with all that a reader may or may not see, and why the office cannot tell. */
   doubt?: { text: string; why: string } | undefined
+  /** Why a reader may see more than `text`. */
+  unseen?: string | undefined
+  /** Its numbers and dates are in `text` as they are stored, and a reader sees them in a format. */
+  unformatted?: boolean | undefined
 }
 
 /** A result counts only if it is the same whichever way the doubtful text is taken. */
@@ -52,10 +56,23 @@ export function examine(seen: Seen, wanted: Expectations): Examined {
   if (sure.leftOver || !wordings) return sure
   const { name, title, sha256 } = sure
   if (isGarbled(seen.text, wordings)) return { name, title, sha256, outcome: 'unchecked', note: GARBLED }
+  const unseen = whyUnseen(seen, wordings)
+  // What was not seen may add words, but those that were seen are there.
+  const isSettled = sure.outcome === 'passed' && !wanted.absent && wanted.count === undefined
+  if (unseen && !isSettled) return { name, title, sha256, outcome: 'unchecked', note: unseen }
   if (!seen.doubt) return sure
   const other = holdAgainst({ ...seen, text: seen.doubt.text }, wanted)
   const agree = other.outcome === sure.outcome && other.replacements === sure.replacements
   return agree ? sure : { name, title, sha256, outcome: 'unchecked', note: seen.doubt.why }
+}
+
+export function whyUnseen(
+  { unseen, unformatted }: Pick<Seen, 'unseen' | 'unformatted'>,
+  sought: string,
+): string | undefined {
+  return (
+    unseen ?? (unformatted && /\d/.test(sought) ? 'shows its numbers in formats, so it needs a table check' : undefined)
+  )
 }
 
 export const GARBLED = 'is in an encoding that it does not declare'
@@ -109,7 +126,7 @@ export function expectationWords({ contains, count, absent, replacedBy }: Expect
 }
 
 /** One source that disagrees contradicts; one that could not be seen leaves the whole unchecked. */
-export function conclude(sources: Examined[], noun: 'page' | 'file', wanted: Expectations): Result {
+export function conclude(sources: Examined[], noun: 'page' | 'file' | 'answer', wanted: Expectations): Result {
   const { replacedBy } = wanted
   const all = plural(sources.length, noun)
   const failed = sources.filter((source) => source.outcome === 'failed')
@@ -150,7 +167,7 @@ export function conclude(sources: Examined[], noun: 'page' | 'file', wanted: Exp
 
 function coversOf(
   sources: Examined[],
-  noun: 'page' | 'file',
+  noun: 'page' | 'file' | 'answer',
   { contains, count, absent, replacedBy }: Expectations,
 ): Covers {
   const holders = sources.filter((source) => source.replacements)

@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { z } from 'zod'
+import { readDocument } from '../../documents/reading.ts'
+import { formatOf } from '../../documents/tasks.ts'
 import { baseOf, Missing, readAs, realPathOf } from '../../files/access.ts'
 import { getJob } from '../../jobs/jobs.ts'
 import { Refusal } from '../../refusal.ts'
@@ -26,10 +28,25 @@ const schema = z
   .superRefine(requireCompanions)
 
 /** What a reader sees of a file: a page without its markup. Nothing, if it is not text. */
-export async function readersText(path: string, bytes: Buffer): Promise<Pick<Seen, 'text' | 'doubt'> | undefined> {
+export async function readersText(
+  { office }: Actor,
+  path: string,
+  bytes: Buffer,
+): Promise<Omit<Seen, 'name' | 'bytes'> | undefined> {
+  const format = formatOf(bytes)
+  if (format === 'image') return undefined
+  if (format) {
+    const { text, scans = [], unformatted } = await readDocument(office, path, bytes, false)
+    const unseen = scans.length > 0 ? 'has scanned pages, whose words the office cannot read' : undefined
+    // A word that was split at the end of a line may have had a hyphen of its own.
+    const doubt = text.includes('\u00ad')
+      ? { text: text.replaceAll('\u00ad', '-'), why: 'splits those words across lines' }
+      : undefined
+    return { text, unseen, unformatted, doubt }
+  }
   const { decodeBuffer } = await import('encoding-sniffer')
   const text = decodeBuffer(bytes, { defaultEncoding: 'utf8', maxBytes: isPage(path) ? 1024 : 3 })
-  if (text.includes('\0') || text.startsWith('%PDF-')) return undefined
+  if (text.includes('\0')) return undefined
   if (!isPage(path)) return { text }
   const { readHtml } = await import('../../web/html.ts')
   return readHtml(text)
@@ -43,7 +60,7 @@ async function examineFile(actor: Actor, name: string, wanted: Expectations): Pr
   try {
     const bytes = readAs(actor, name)
     if (bytes.length === 0) return { name, outcome: 'failed', note: 'is empty' }
-    const seen = asksForText(wanted) ? await readersText(name, bytes) : { text: '' }
+    const seen = asksForText(wanted) ? await readersText(actor, name, bytes) : { text: '' }
     return seen ? examine({ name, bytes, ...seen }, wanted) : { name, outcome: 'unchecked', note: 'is not text' }
   } catch (error) {
     if (error instanceof Missing) return { name, outcome: 'failed', note: 'does not exist' }

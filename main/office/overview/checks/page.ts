@@ -31,7 +31,7 @@ function isSamePage(asked: URL, reached: URL): boolean {
 }
 
 export function isText({ type }: Download): boolean {
-  return /html|xml|json|^text\//.test(type)
+  return /html|[/+]xml|json|csv|^text\//.test(type)
 }
 
 export function readPage(got: Download): Page {

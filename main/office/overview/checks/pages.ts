@@ -1,11 +1,13 @@
 import PQueue from 'p-queue'
+import { formatOf } from '../../documents/tasks.ts'
 import type { Office } from '../../office.ts'
 import { messageOf } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { parseAddress } from '../../web/addresses.ts'
 import { download, LeftTheSite } from '../../web/download.ts'
 import { LONGEST_CHECK_MS, type Result } from './check.ts'
-import { conclude, type Examined } from './expectations.ts'
+import { asksForText, conclude, examine, type Examined } from './expectations.ts'
+import { readersText } from './file.ts'
 import { examinePage, isText, listedIn, plainAddress, readPage, siteOf, whyNotThePage } from './page.ts'
 import type { UrlCheck } from './url.ts'
 
@@ -81,7 +83,9 @@ export async function checkPages(check: UrlCheck, actor: Actor): Promise<Result>
     if (check.wholeSite) follow([...page.links.map((link) => link.href), '/', ...GUIDES], got.url)
     if (!named && page.standsIn === 'forwards') return
     const note = named && whyNotThePage(url, got, page)
+    const document = !note && asksForText(check) && formatOf(got.bytes) && (await readersText(actor, name, got.bytes))
     if (note) keep(url, { name, outcome: 'unchecked', note })
+    else if (document) keep(url, examine({ name, bytes: got.bytes, ...document }, check))
     else keep(named ? url : got.url, examinePage(named ? name : got.url.href, got, page, check))
   }
 

@@ -4,14 +4,15 @@ import { baseOf, locate, Missing, readAs, showPath } from '../../files/access.ts
 import { filesUnder } from '../../files/walk.ts'
 import { isWithin } from '../../folder.ts'
 import { isFar } from '../../links/links.ts'
+import { Refusal } from '../../refusal.ts'
 import type { Actor } from '../../tools/tool.ts'
 import { listSome, plural } from '../../wording.ts'
 import { excerptAt, normalise, occurrences } from '../text.ts'
 import { pacer, unchecked, wording, type CheckKind, type Source } from './check.ts'
-import { GARBLED, isGarbled } from './expectations.ts'
+import { GARBLED, isGarbled, whyUnseen } from './expectations.ts'
 import { readersText } from './file.ts'
 
-/** They hold words, in a form that the office cannot read. */
+/** They hold words, even where the office cannot read them. */
 const DOCUMENTS = /\.(?:pdf|docx?|xlsx?|pptx?|od[tsp]|pages|numbers|epub)$/i
 
 const schema = z.strictObject({
@@ -29,14 +30,18 @@ async function lookThrough(actor: Actor, files: string[], wanted: string) {
   for (const path of files) {
     await breathe()
     const [name, bytes] = [showPath(actor, path), readAs(actor, path)]
-    const seen = await readersText(path, bytes)
+    const seen = await readersText(actor, name, bytes).catch((error: unknown) => {
+      if (error instanceof Refusal) return undefined
+      throw error
+    })
     const text = normalise(seen?.text ?? '')
     const found = occurrences(text, wanted)
     const note = !seen
       ? DOCUMENTS.test(path) && 'is not text'
       : isGarbled(text, wanted)
         ? GARBLED
-        : seen.doubt && occurrences(normalise(seen.doubt.text), wanted).length !== found.length && seen.doubt.why
+        : (whyUnseen(seen, wanted) ??
+          (seen.doubt && occurrences(normalise(seen.doubt.text), wanted).length !== found.length && seen.doubt.why))
     if (note) unread.push({ name, outcome: 'unchecked', note })
     if (text) read++
     if (found.length === 0) continue

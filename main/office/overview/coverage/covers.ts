@@ -1,8 +1,18 @@
 /**
- * What sort of thing a check saw: a "file", a live "page", a "commit", a "command" that ran, files that are "fresh"
+ * What sort of thing a check saw: a "file", a live "page", a connection's "answer", a "commit", a "command" that ran, files that are "fresh"
  * since the work began, a "receipt" for anything, or one for something "mailed", "published" or "pushed".
  */
-export type Witness = 'file' | 'page' | 'commit' | 'command' | 'fresh' | 'receipt' | 'mailed' | 'published' | 'pushed'
+export type Witness =
+  | 'file'
+  | 'page'
+  | 'answer'
+  | 'commit'
+  | 'command'
+  | 'fresh'
+  | 'receipt'
+  | 'mailed'
+  | 'published'
+  | 'pushed'
 
 export interface Wording {
   text: string

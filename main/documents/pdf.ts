@@ -1,0 +1,54 @@
+import { PDFiumLibrary, type PDFiumDocument, type PDFiumPage } from '@hyzyla/pdfium'
+import { readFileSync } from 'node:fs'
+import type { Reading } from '../office/documents/tasks.ts'
+import { messageOf, Refusal } from '../office/refusal.ts'
+import { wasm } from '../places.ts'
+
+const MOST_PAGES = 5000
+/** A scanner may stamp a few words of its own on a page. */
+const FEWEST_CHARACTERS = 100
+
+let library: Promise<PDFiumLibrary> | undefined
+
+export async function withPdf<T>(bytes: Buffer, work: (pdf: PDFiumDocument) => T | Promise<T>): Promise<T> {
+  library ??= PDFiumLibrary.init({ wasmBinary: readFileSync(wasm('pdfium')) })
+  const pdf = await (await library).loadDocument(bytes).catch((error: unknown) => {
+    throw new Refusal(
+      /password/i.test(messageOf(error))
+        ? 'It has a password. Ask for a copy without one.'
+        : 'It is damaged or cut short. Ask for it again.',
+    )
+  })
+  try {
+    return await work(pdf)
+  } finally {
+    pdf.destroy()
+  }
+}
+
+function hasDrawing(page: PDFiumPage, text: string): boolean {
+  if (text === '') return page.getObjectCount() > 0
+  return page.objects().some(({ type }) => type === 'image' || type === 'form')
+}
+
+export function readPdf(bytes: Buffer, labelled: boolean): Promise<Reading> {
+  return withPdf(bytes, (pdf) => {
+    const count = pdf.getPageCount()
+    if (count > MOST_PAGES) throw new Refusal(`It has more than ${MOST_PAGES} pages, which is the limit. Split it.`)
+    const scans: number[] = []
+    const pages = Array.from({ length: count }, (_, index) => {
+      const page = pdf.getPage(index)
+      // PDFium joins a word that was split at the end of a line, and marks the place.
+      const text = page
+        .getText()
+        .replaceAll('\r\n', '\n')
+        .replaceAll('\x02', '\u00ad')
+        .replaceAll('\ufffe', '\u00ad')
+        .trim()
+      if (text.length < FEWEST_CHARACTERS && hasDrawing(page, text)) scans.push(index + 1)
+      page.close()
+      return labelled ? `[Page ${index + 1} of ${count}]\n${text}` : text
+    })
+    return { text: pages.join('\n\n'), scans }
+  })
+}

@@ -1,0 +1,96 @@
+// Counts and sums the rows of a sheet, among its titles, notes and totals.
+import { isMissing, isNumber, readNumbers } from '../forecast/series/numbers.ts'
+import { readSheets, type Cell, type Row } from '../forecast/series/sheets.ts'
+import { formatOf, type TableQuery, type Tally } from '../office/documents/tasks.ts'
+import { messageOf, Refusal } from '../office/refusal.ts'
+import { withResults } from './workbook/read.ts'
+import { sheetNamed } from './workbook/sheetNamed.ts'
+
+const HEADER_WITHIN = 30
+/** The whole of a cell, because "Total Fitness" is a customer. */
+const TOTAL =
+  /^(?:(?:grand |sub-? ?)?totals?|totale|totaal|sum|summe|zwischensumme|gesamt(?:summe|betrag)?)(?: due| \(.*\))? ?:?$/i
+const ERROR = /^#(?:[A-Z/0]+[!?]|N\/A|UNCALCULATED)$/
+
+const plain = (cell: Cell | undefined): string =>
+  String(cell ?? '')
+    .normalize('NFKC')
+    .replace(/T00:00:00$/, '')
+    .replaceAll(/[\s_]+/g, ' ')
+    .trim()
+    .toLowerCase()
+const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== '').length
+
+/** The first row that has the named columns or, with none named, the first that is as full as the usual row. */
+function headerOf(rows: Row[], names: string[]): number {
+  const top = rows.slice(0, HEADER_WITHIN)
+  const widths = rows
+    .slice(0, 1000)
+    .map(filled)
+    .toSorted((a, b) => a - b)
+  const usual = top.findIndex((row) => filled(row) >= widths[widths.length >> 1]!)
+  const has = ({ cells }: Row, name: string): boolean => cells.some((cell) => plain(cell) === plain(name))
+  const header = names.length > 0 ? top.findIndex((row) => names.every((name) => has(row, name))) : usual
+  if (header >= 0 && (names.length > 0 || !top[header]!.cells.some(isNumber))) return header
+  if (names.length === 0) throw new Refusal('It has no clear header. Name a column in sum or where.')
+  const lacking = names.filter((name) => !top[usual] || !has(top[usual], name))
+  throw new Refusal(`It has no column "${lacking[0]}". Its columns are: ${top[usual]?.cells.join(', ')}.`)
+}
+
+export async function tally(bytes: Buffer, { sheet: name, where, sums }: TableQuery): Promise<Tally> {
+  const sheets = await readSheets(formatOf(bytes) === 'office' ? await withResults(bytes) : bytes)
+  const sheet = sheetNamed(
+    sheets.filter(({ rows }) => rows.length > 0),
+    name,
+  )
+  const at = headerOf(sheet.rows, [...Object.keys(where), ...sums])
+  const header = sheet.rows[at]!
+  const names = header.cells.map(plain)
+  const columnOf = (wanted: string): number => {
+    const column = names.indexOf(plain(wanted))
+    if (column === names.lastIndexOf(plain(wanted))) return column
+    throw new Refusal(`It has two columns "${wanted}". Rename one.`)
+  }
+
+  const body = sheet.rows.slice(at + 1)
+  const hasWords = ({ cells }: Row): boolean => cells.some((cell) => !isMissing(cell) && !isNumber(cell))
+  const isTotal = (row: Row): boolean =>
+    filled(row) < filled(header) || filled(header) <= 2
+      ? row.cells.some((cell) => typeof cell === 'string' && TOTAL.test(cell)) ||
+        (row === body.at(-1) && !hasWords(row) && body.slice(0, -1).every(hasWords) && body.length > 2)
+      : TOTAL.test(String(row.cells[0]))
+  const isNote = (row: Row): boolean => filled(row) === 1 && filled(header) > 2 && hasWords(row)
+  const isHeader = ({ cells }: Row): boolean => names.every((one, column) => plain(cells[column]) === one)
+  const { aside = [], records = [] } = Object.groupBy(body, (row) =>
+    isTotal(row) || isNote(row) || isHeader(row) ? 'aside' : 'records',
+  )
+
+  const spilled = sheet.separator && records.find(({ cells }) => cells.slice(names.length).some((cell) => cell !== ''))
+  if (spilled)
+    throw new Refusal(`There are more cells in ${spilled.place} than names in the header. Put them in quotes.`)
+  const tests = Object.entries(where).map(([column, value]) => ({ column: columnOf(column), value: plain(value) }))
+  const columns = sums.map(columnOf)
+  const refuseErrors = (rows: Row[], among: number[]): void => {
+    for (const { cells, place } of rows) {
+      const error = among
+        .map((column) => String(cells[column]))
+        .find((cell) => ERROR.test(cell) || cell.includes('\ufffd'))
+      if (error) throw new Refusal(`It has "${error}" in ${place}. Correct that, and save it as xlsx or UTF-8 CSV.`)
+    }
+  }
+  refuseErrors(
+    records,
+    tests.map(({ column }) => column),
+  )
+  const rows = records.filter(({ cells }) => tests.every(({ column, value }) => plain(cells[column]) === value))
+  refuseErrors(rows, columns)
+  try {
+    const totals = readNumbers(rows, columns, sheet, {}).map((numbers) =>
+      numbers.reduce((sum, one) => sum + (one || 0), 0),
+    )
+    return { rows: rows.length, sums: totals, leftOut: aside.slice(0, 20).map(({ place }) => place) }
+  } catch (error) {
+    // The forecast's way out is an option that a check does not have.
+    throw new Refusal(messageOf(error).replace(/Say which mark.*/, 'Save it as xlsx, or write the decimals out.'))
+  }
+}
