@@ -13,12 +13,13 @@ export function refusalLog(office: Office, door: string): (why: string, token?: 
     if (thisMinute !== minute) [minute, logged] = [thisMinute, 0]
     if (++logged > MOST_PER_MINUTE || office.closing.aborted) return
     const run = office.runs.byToken(token)
-    log(office, {
-      actor: run?.role ?? 'office',
-      kind: 'refused',
-      text: `Refused at the ${door}: ${shorten(why, 200)}`,
-      job: run?.job,
-    })
+    const text = `Refused at the ${door}: ${shorten(why, 200)}`
+    try {
+      log(office, { actor: run?.role ?? 'office', kind: 'refused', text, job: run?.job })
+    } catch (error) {
+      // While the disk is full, a knock must not bring the office down.
+      console.error(text, error)
+    }
   }
 }
 

@@ -111,12 +111,16 @@ export class Store {
   until<T>(look: () => T | undefined | false, signal?: AbortSignal): Promise<T> {
     return new Promise((resolve, reject) => {
       const settle = (): void => {
-        const found = !signal?.aborted && look()
-        if (!found && !signal?.aborted) return
+        try {
+          signal?.throwIfAborted()
+          const found = look()
+          if (!found) return
+          resolve(found)
+        } catch (error) {
+          reject(error)
+        }
         unwatch()
         signal?.removeEventListener('abort', settle)
-        if (found) resolve(found)
-        else reject(signal?.reason)
       }
       const unwatch = this.watch(settle)
       signal?.addEventListener('abort', settle)
@@ -144,8 +148,8 @@ export class Store {
     const [changed, followUps] = [this.#changed, this.#followUps]
     this.#changed = new Set()
     this.#followUps = []
-    for (const followUp of followUps) followUp()
-    if (changed.size > 0) for (const watcher of this.#watchers) watcher(changed)
+    for (const followUp of followUps) byItself(followUp)
+    if (changed.size > 0) for (const watcher of this.#watchers) byItself(() => watcher(changed))
   }
 
   #prepare(sql: string): Prepared {
@@ -161,6 +165,15 @@ export class Store {
       this.#prepared.set(sql, prepared)
     }
     return prepared
+  }
+}
+
+/** The commit stands whatever follows it, so one listener's failure must reach neither the others nor whoever committed. */
+function byItself(listener: () => void): void {
+  try {
+    listener()
+  } catch (error) {
+    console.error(error)
   }
 }
 
