@@ -1,10 +1,12 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
+import { rmSync } from 'node:fs'
 import { createServer, type IncomingMessage, type Server } from 'node:http'
+import { dirname } from 'node:path'
 import { keepDroppedFile } from '../../office/letters/briefs.ts'
 import type { Office } from '../../office/office.ts'
 import { messageOf } from '../../office/refusal.ts'
 import { keep, recall } from '../../office/settings/settings.ts'
-import { fire, freeAt, jobForKey } from '../../office/triggers/fire.ts'
+import { fire, freeAt, jobForKey, noteTrouble } from '../../office/triggers/fire.ts'
 import { findTrigger, listTriggers, webhookSecret } from '../../office/triggers/triggers.ts'
 import { hasWebhooks, MOST_CALLS, takeCall, webhookWith } from '../../office/webhooks/webhooks.ts'
 import { HttpError, listen, readBody, sendJson, shut } from '../http.ts'
@@ -107,7 +109,14 @@ export class WebhookDoor {
       this.#logRefusal(`a call past the limit of ${trigger.spec.perHour} an hour`)
       throw new HttpError(429, `This trigger starts ${trigger.spec.perHour} jobs an hour at most. Call again later.`)
     }
-    return fire(office, trigger, { key, file: keepDroppedFile(office, fileNameOf(request), body) })
+    const file = keepDroppedFile(office, fileNameOf(request), body)
+    try {
+      return fire(office, trigger, { key, file })
+    } catch (error) {
+      rmSync(dirname(file), { recursive: true })
+      noteTrouble(office, trigger, error)
+      throw new HttpError(500, 'This trigger cannot start its job. Its owner has been told why.')
+    }
   }
 
   /** The token is in the address, since many services take nothing else, or else a bearer's. */

@@ -33,6 +33,7 @@ function chainOf({ store }: Office, job: Job): Chain {
 /** The bound that one more job under `job` would pass, in the owner's words. A subagent goes to no other role. */
 export function exceededByChild(office: Office, job: Job, to?: Role, letter?: Request): string | undefined {
   const chain = chainOf(office, job)
+  if (chain.tripped) return chain.tripped
   if (chain.jobs >= bounds.jobs) return `One brief had led to ${bounds.jobs} jobs, which is the limit.`
   if (!to) return undefined
   if (job.descent.filter((role) => role === to.id).length >= bounds.turnsOfOneRole) {

@@ -3,9 +3,11 @@ import { createJob, type Job } from '../jobs/jobs.ts'
 import { requestOf } from '../letters/briefs.ts'
 import { post } from '../letters/letters.ts'
 import type { Office } from '../office.ts'
+import { raiseFinding } from '../overview/findings.ts'
+import { messageOf } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
 import { inMs, now } from '../store/store.ts'
-import type { Trigger } from './triggers.ts'
+import { triggerTitle, type Trigger } from './triggers.ts'
 
 const HOUR_MS = 3_600_000
 
@@ -45,7 +47,8 @@ export function isAtWork(office: Office, trigger: string): boolean {
   return (
     office.store.number(
       `SELECT count(*) FROM jobs WHERE chain = ? AND +endedAt IS NULL AND (+state != 'waiting' OR EXISTS (
-         SELECT 1 FROM waits WHERE job = jobs.id AND open = 1 AND +waits.kind IN ('retry', 'budget', 'breaker')))`,
+         SELECT 1 FROM waits WHERE job = jobs.id AND open = 1 AND +waits.kind IN ('retry', 'budget', 'breaker')) OR EXISTS (
+         SELECT 1 FROM farJobs WHERE job = jobs.id AND standing = 'working'))`,
       lastFiring(office, trigger)?.job,
     ) > 0
   )
@@ -73,5 +76,16 @@ export function fire(office: Office, { id, spec }: Trigger, { key, file, cause }
     office.store.insert('firings', { trigger: id, key, job: job.id, at: now() })
     office.store.run('UPDATE triggers SET trouble = NULL WHERE id = ? AND trouble IS NOT NULL', id)
     return job.id
+  })
+}
+
+/** Tells the owner why a trigger cannot start its job, once for each cause. */
+export function noteTrouble(office: Office, trigger: Trigger, error: unknown): void {
+  const trouble = messageOf(error)
+  if (trouble === trigger.trouble) return
+  office.store.transaction(() => {
+    office.store.update('triggers', trigger.id, { trouble })
+    const text = `The trigger “${triggerTitle(trigger)}” cannot start its job. ${trouble}`
+    raiseFinding(office, { key: `trigger ${trigger.id} ${Date.now()}`, kind: 'trigger', text })
   })
 }

@@ -1,9 +1,11 @@
 import { createHmac } from 'node:crypto'
-import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { commandFor, scratchFolder, startOffice } from '../../../e2e/office.ts'
 import { puppets } from '../../../e2e/puppets.ts'
+import { webServer } from '../../../e2e/servers.ts'
+import { breakChain } from '../breakers/chains.ts'
 import { inMs } from '../store/store.ts'
 import { nextTime } from './schedule.ts'
 
@@ -181,6 +183,65 @@ test.for([
     expect(all.map((job) => job.chain)).toEqual([1, 2, 3, 4].map(() => all.at(-1).id))
   },
 )
+
+test('a folder that is put away and made anew is still watched', async () => {
+  const path = join(scratchFolder(), 'Orders')
+  mkdirSync(path)
+  const { roles } = await officeWithATrigger(() => ({ kind: 'folder', path }))
+  writeFileSync(join(path, 'first.csv'), 'a')
+  await (await roles.next('clerk')).report()
+  renameSync(path, `${path} 2026`)
+  mkdirSync(path)
+  for (const name of ['second.csv', 'third.csv']) {
+    writeFileSync(join(path, name), 'b')
+    const run = await roles.next('clerk')
+    expect(run.briefing.context).toEqual([join(path, name)])
+    await run.report()
+  }
+})
+
+async function writerAndTrigger(brief) {
+  let path
+  const when = (office) => {
+    mkdirSync((path = join(office.folder, 'projects/shop/in')), { recursive: true })
+    return { kind: 'folder', path }
+  }
+  const made = await officeWithATrigger(when, {
+    spec: { brief },
+    role: { permissions: { free: ['fetch(127.0.0.1)'] } },
+  })
+  await made.roles.hire('writer', { project: 'shop' })
+  const job = await made.office.brief('writer')
+  return { ...made, path, job, writer: await made.roles.next('writer') }
+}
+
+test("a trigger's sources bind its job, also where that continues another brief's chain", async () => {
+  const { office, roles, job, writer } = await writerAndTrigger({ goal: 'File it', sources: ['shop.example.com'] })
+  const site = await webServer((request, response) => response.end('Hello'))
+  await writer.call('write', { path: 'in/order.txt', content: 'One' })
+  const clerk = await roles.next('clerk')
+  expect((await office.job(clerk.briefing.job)).chain).toBe(job)
+  expect(await clerk.call('fetch', { url: site.url })).toMatchObject({ approval: expect.any(String) })
+})
+
+test('a file from a chain that a breaker has stopped starts nothing', async () => {
+  const { office, roles, path, job, writer } = await writerAndTrigger({ goal: 'File it' })
+  await writer.call('write', { path: 'in/a.txt', content: 'One' })
+  breakChain(office.inside, job, 'Its budget is spent.')
+  await office.idle()
+  writeFileSync(join(path, 'b.txt'), 'Two')
+  expect((await roles.next('clerk')).briefing.context).toEqual([join(path, 'b.txt')])
+})
+
+test('a webhook whose role has left is told to the owner, and keeps no file', async () => {
+  const { office, id, trigger } = await officeWithATrigger(() => ({ kind: 'webhook' }))
+  const [{ url }, secret] = [await trigger(), await office.api.triggers.secret.mutate({ id })]
+  await office.api.roles.remove.mutate({ id: 'clerk' })
+  const headers = { 'x-hub-signature-256': createHmac('sha256', secret).update('Hello').digest('hex') }
+  expect((await fetch(url, { method: 'POST', body: 'Hello', headers })).status).toBe(500)
+  expect((await trigger()).trouble).toContain('no role "clerk"')
+  expect(globSync('dropped/*', { cwd: office.folder })).toEqual([])
+})
 
 test('the command saves, runs and removes a trigger', async () => {
   const { json, run } = commandFor()

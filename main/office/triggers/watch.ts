@@ -1,13 +1,12 @@
-import { watch, type FSWatcher } from 'node:fs'
+import { statSync, watch, type FSWatcher } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
-import { alarm } from '../alarm.ts'
+import { AGAIN_MS, alarm } from '../alarm.ts'
 import type { Office } from '../office.ts'
-import { raiseFinding } from '../overview/findings.ts'
 import { messageOf } from '../refusal.ts'
 import { settingsOf } from '../settings/settings.ts'
-import { fire, freeAt, isAtWork } from './fire.ts'
+import { fire, freeAt, isAtWork, noteTrouble } from './fire.ts'
 import { takeNewFiles } from './folders.ts'
-import { findTrigger, listTriggers, nextAtOf, triggerTitle, type Trigger } from './triggers.ts'
+import { findTrigger, listTriggers, nextAtOf, type Trigger } from './triggers.ts'
 
 /** Changes in a folder come in bursts. */
 const GATHER_MS = 100
@@ -17,7 +16,7 @@ const FOLDER_RETRY_MS = 300_000
 
 /** Starts the jobs of schedules and folders. With no trigger it keeps no timer and watches nothing. */
 export function watchTriggers(office: Office): void {
-  const folders = new Map<string, FSWatcher>()
+  const folders = new Map<string, { watcher: FSWatcher; identity: string }>()
   /** A schedule is due, and waits for its last job to finish. */
   let heldUp = false
   let turn = Promise.resolve()
@@ -31,6 +30,7 @@ export function watchTriggers(office: Office): void {
       .then(lookNow)
       .catch((error: unknown) => {
         if (!office.closing.aborted) console.error(`Triggers stopped short: ${messageOf(error)}`)
+        aimAt(Date.now() + AGAIN_MS)
       })
   }
   const aimAt = alarm(office, look)
@@ -45,8 +45,16 @@ export function watchTriggers(office: Office): void {
     aimAt(next)
   }
   const unwatch = (path: string): void => {
-    folders.get(path)?.close()
+    folders.get(path)?.watcher.close()
     folders.delete(path)
+  }
+  /** A watcher stays with its folder when that is moved or removed, and hears nothing of a new one in its place. */
+  const keepWatching = (path: string): void => {
+    const { ino, birthtimeMs } = statSync(path)
+    const identity = `${ino} ${birthtimeMs}`
+    if (folders.get(path)?.identity === identity) return
+    unwatch(path)
+    folders.set(path, { watcher: watch(path, look).on('error', look), identity })
   }
 
   /** Returns when the trigger next needs a look. */
@@ -55,7 +63,7 @@ export function watchTriggers(office: Office): void {
     if (when.kind === 'schedule') return keepSchedule(trigger)
     if (when.kind === 'webhook') return Infinity
     try {
-      if (!folders.has(when.path)) folders.set(when.path, watch(when.path, look).on('error', look))
+      keepWatching(when.path)
       return takeNewFiles(office, trigger, when.path)
     } catch (error) {
       unwatch(when.path)
@@ -87,18 +95,10 @@ export function watchTriggers(office: Office): void {
   }
 
   office.store.watch(
-    (tables) => (tables.has('triggers') || tables.has('settings') || (heldUp && tables.has('jobs'))) && look(),
+    (tables) =>
+      (tables.has('triggers') || tables.has('settings') || (heldUp && (tables.has('jobs') || tables.has('farJobs')))) &&
+      look(),
   )
   office.closing.addEventListener('abort', () => [...folders.keys()].forEach(unwatch))
   look()
-}
-
-function noteTrouble(office: Office, trigger: Trigger, error: unknown): void {
-  const trouble = messageOf(error)
-  if (trouble === trigger.trouble) return
-  office.store.transaction(() => {
-    office.store.update('triggers', trigger.id, { trouble })
-    const text = `The trigger “${triggerTitle(trigger)}” cannot start its job. ${trouble}`
-    raiseFinding(office, { key: `trigger ${trigger.id} ${Date.now()}`, kind: 'trigger', text })
-  })
 }

@@ -29,10 +29,16 @@ function addressesIn(texts: string[]): URL[] {
     .flatMap((one) => URL.parse(one) ?? [])
 }
 
-/** The sites that the chain's brief names as its sources. */
-export function sourcesOf({ office, job }: Actor): string[] {
-  const { sources = [] } = getJob(office, job.chain).request
-  return sources.flatMap((source) => URL.parse(isAddress(source) ? source : `https://${source}`)?.host ?? [])
+/** A trigger's job may continue another brief's chain. Then the trigger's own sources count, if it names any. */
+function namedSources({ office, job }: Actor): string[] {
+  return job.request.sources?.length ? job.request.sources : (getJob(office, job.chain).request.sources ?? [])
+}
+
+/** The sites that the job's brief names as its sources. */
+export function sourcesOf(actor: Actor): string[] {
+  return namedSources(actor).flatMap(
+    (source) => URL.parse(isAddress(source) ? source : `https://${source}`)?.host ?? [],
+  )
 }
 
 /**
@@ -42,7 +48,8 @@ export function sourcesOf({ office, job }: Actor): string[] {
 export function addressLevel({ office, role, job }: Actor, url: URL): Level {
   const subjects = siteSubjects(url)
   const { request, sender } = getJob(office, job.chain)
-  const { goal, format = '', context = [], sources = [], checks = [] } = request
+  const { goal, format = '', context = [], checks = [] } = request
+  const sources = namedSources({ office, role, job })
   // A check may name a thousand addresses, so the brief is searched only where it can matter.
   const listed = levelOf({ permissions: role.permissions }, { ability: 'fetch', subjects, otherwise: 'approval' })
   if (listed !== 'approval' && sources.length === 0) return listed
