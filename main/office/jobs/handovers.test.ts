@@ -113,3 +113,18 @@ test('before a second job with the same goal starts, its sender is told of the f
   await lead.report()
   expect((await roles.next('bob')).briefing.goal).toBe('Count the baskets')
 })
+
+test('a brief that asks for the standing roles allows no helpers further down either', async () => {
+  const { roles, lead } = await threeRoles({ shape: 'roles' })
+  await lead.call('handover', { to: 'ann', goal: 'Count' })
+  await expect((await roles.next('ann')).call('delegate', {})).rejects.toThrow('may not use delegate')
+})
+
+test('an observer that is handed a job still changes nothing', async () => {
+  const { roles, lead } = await threeRoles()
+  await roles.hire('auditor', { duty: 'observer' })
+  await lead.call('handover', { to: 'auditor', goal: 'Sort it out' })
+  const auditor = await roles.next('auditor')
+  for (const tool of ['write', 'handover', 'propose'])
+    await expect(auditor.call(tool, {})).rejects.toThrow(`may not use ${tool}`)
+})

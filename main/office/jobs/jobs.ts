@@ -68,8 +68,9 @@ export function createJob(office: Office, { parent, request, ...fields }: NewJob
 
 /** What a brief says about these binds its whole chain, or a handover or a subagent would be a way around it. */
 export function inherited({ request }: Job): Partial<Request> {
-  const { sources, tools, limits, parallel } = request
-  return { sources, tools, limits, parallel }
+  const { sources, tools, limits, parallel, shape } = request
+  // Of the shapes that let a job hand over, only this one forbids something.
+  return { sources, tools, limits, parallel, shape: shape === 'roles' ? shape : undefined }
 }
 
 export function getJob({ store }: Office, id: string): Job {

@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { baseOf, showPath } from '../files/access.ts'
 import { prose } from '../letters/letter.ts'
 import { identityOf } from '../letters/letters.ts'
+import { levelOf, stricter } from '../permissions/permissions.ts'
 import { Refusal } from '../refusal.ts'
 import { defineTool } from '../tools/tool.ts'
 import { headline, plural } from '../wording.ts'
@@ -36,6 +37,12 @@ export const team = defineTool({
     tasks: z.array(newTaskSchema).min(1),
   }),
   offeredTo: (job) => job.kind === 'work' && job.request.shape === 'team',
+  // Members are helpers. A `tools` list that leaves those out gives way to the shape that the owner chose; a ban does not.
+  level: (_, { role }) =>
+    stricter(
+      levelOf(role, { ability: 'team', otherwise: 'free' }),
+      levelOf({ ...role, tools: undefined }, { ability: 'delegate', otherwise: 'free' }),
+    ),
   step: ({ members, tasks }) => `A team of ${members.length} worked on ${plural(tasks.length, 'task')}`,
   async run(input, call) {
     const { office, job } = call

@@ -15,7 +15,7 @@ export function isOffered({ role, job }: Actor, tool: Tool): boolean {
   if (isClosedToOverview(role, job, tool)) return false
   if (ENDS_A_JOB.has(tool.name)) return true
   if (job.kind === 'observation') return tool.name === 'finding'
-  if (job.kind === 'review' && !tool.readOnly) return false
+  if ((job.kind === 'review' || role.duty === 'observer') && !tool.readOnly) return false
   const briefTools = job.request.tools?.length ? job.request.tools : undefined
   return (
     isListed({ tools: briefTools }, tool.name) && levelOf(role, { ability: tool.name, otherwise: 'free' }) !== 'never'
