@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { stringify } from 'yaml'
-import { commandFor } from '../../e2e/office.ts'
+import { commandFor, place } from '../../e2e/office.ts'
 import { expectGone } from '../../e2e/processes.ts'
 import { mailServer } from '../../e2e/servers.ts'
 
@@ -137,4 +137,10 @@ test('init makes the sample, and leaves no office running', async () => {
   await json('init', '--sample')
   expect(await json('stop')).toEqual({ stopped: false })
   expect(await json('role', 'list')).toMatchObject([{ id: 'web', runtime: 'script' }, { id: 'proofreader' }])
+})
+
+test('inside a run, "stop" is refused with its cause, and does not say that no office is running', async () => {
+  const at = place()
+  const { run } = commandFor({ ...at, env: { ...at.env, COUNTERSIGN_TOKEN: 'of a run' } })
+  expect(await run(['stop'])).toMatchObject({ code: 1, stderr: expect.stringContaining('Only the owner') })
 })

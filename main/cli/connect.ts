@@ -34,6 +34,14 @@ export function doorFile(path: string): string {
 
 /** Connects to the office that is running in a folder, if one is. */
 export async function attach(path: string): Promise<Attached | undefined> {
+  const attached = await knock(path)
+  if (!process.env.COUNTERSIGN_TOKEN) return attached
+  // The office logs the attempt, and hangs up.
+  await attached?.lost
+  throw new Refusal('Only the owner may use this command. Inside a run, use "countersign tool".')
+}
+
+async function knock(path: string): Promise<Attached | undefined> {
   let door: { pid: number; port: number; token: string }
   try {
     door = JSON.parse(readFileSync(doorFile(path), 'utf8')) as typeof door
@@ -70,11 +78,6 @@ export async function attach(path: string): Promise<Attached | undefined> {
 /** Connects to the office, and starts it in the background first if it is not running. */
 export async function connect(path: string): Promise<Attached> {
   let attached = await attach(path)
-  if (process.env.COUNTERSIGN_TOKEN) {
-    // The office logs the attempt, and hangs up.
-    await attached?.lost
-    throw new Refusal('Only the owner may use this command. Inside a run, use "countersign tool".')
-  }
   // Two commands may start the office at the same moment. The one that loses finds it running.
   for (let tries = 0; !attached; tries++) {
     const failure = await startInBackground(path)
