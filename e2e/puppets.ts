@@ -20,6 +20,13 @@ function steer({ url, token, ...run }, response) {
     const [{ text }, ...images] = answer.result.content
     return answer.result.structuredContent ?? { ...JSON.parse(text), images }
   }
+  /** Emits steps, as a runtime's program does. */
+  const tell = (steps) =>
+    fetch(new URL('/steps', url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+      body: JSON.stringify(steps),
+    })
   const exit = (code = 0) => void response.writeHead(200, { exit: code }).end()
   /** Calls a tool, then exits well. */
   const finish = async (name, input) => {
@@ -32,6 +39,7 @@ function steer({ url, token, ...run }, response) {
     url,
     token,
     call,
+    tell,
     exit,
     finish,
     report: (summary = 'Done.', claims?) => finish('report', { summary, claims }),

@@ -1,5 +1,5 @@
 import type { Job } from '../jobs/jobs.ts'
-import { openWait, settle } from '../jobs/waits.ts'
+import { openWait, settle, type Hold } from '../jobs/waits.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
@@ -31,18 +31,33 @@ export function trippedBreakers({ store }: Office): (Breaker & { tripped: string
   return store.all('SELECT * FROM breakers WHERE tripped IS NOT NULL ORDER BY id')
 }
 
-/** Makes a queued job wait if its role's or its provider's breaker has tripped, and says whether it did. */
-export function holdBack(office: Office, job: Job, runtime: string): boolean {
-  const breaker = office.store.get<Breaker & { hold: string }>(
-    'SELECT * FROM breakers WHERE id IN (?, ?) AND tripped IS NOT NULL AND (until IS NULL OR until > ?)',
-    `role ${job.role}`,
-    `provider ${runtime}`,
+function holdOf({ store }: Office, id: string): (Hold & { subject: string }) | undefined {
+  const breaker = store.get<Breaker & { hold: string; tripped: string }>(
+    'SELECT * FROM breakers WHERE id = ? AND tripped IS NOT NULL AND (until IS NULL OR until > ?)',
+    id,
     now(),
   )
-  if (!breaker) return false
+  if (!breaker) return undefined
+  return {
+    kind: 'held',
+    wait: 'breaker',
+    subject: breaker.hold,
+    text: breaker.tripped,
+    until: breaker.until ?? undefined,
+  }
+}
+
+export function providerDown(office: Office, runtime: string): Hold | undefined {
+  return holdOf(office, `provider ${runtime}`)
+}
+
+/** Makes a queued job wait if its role's or its provider's breaker has tripped, and says whether it did. */
+export function holdBack(office: Office, job: Job, runtime: string): boolean {
+  const hold = holdOf(office, `role ${job.role}`) ?? holdOf(office, `provider ${runtime}`)
+  if (!hold) return false
   office.store.transaction(() => {
-    office.store.update('jobs', job.id, { state: 'waiting', reason: breaker.tripped })
-    openWait(office, job.id, 'breaker', breaker.hold, breaker.until ?? undefined)
+    office.store.update('jobs', job.id, { state: 'waiting', reason: hold.text })
+    openWait(office, job.id, hold.wait, hold.subject, hold.until)
   })
   return true
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { scriptedModel, use } from '../../../e2e/model.ts'
 import { startOffice } from '../../../e2e/office.ts'
+import { changeCaps } from './caps.ts'
 import { priceOf } from './prices.ts'
 
 const role = (name, fields = '') => `---\nname: ${name}\nmodel: claude-sonnet-5-5\n${fields}\n---\nWork.`
@@ -72,6 +73,32 @@ test('the token cap holds for a model that has no price', async () => {
   expect(model.requests).toHaveLength(4)
   expect(await office.job(job)).toMatchObject({ state: 'failed', runs: 1, spend: { usd: 0, tokens: 120_000 } })
   expect((await office.job(job)).reason).toContain('100,000 tokens, is spent')
+})
+
+test('a role that may spend no money goes on once its tokens are raised', async () => {
+  let going = true
+  const model = await spender(() => going)
+  const office = await startOffice({ env: model.env })
+  await office.api.budgets.change.mutate({ dayTokens: 50_000 })
+  const job = await office.brief(await office.hire('---\nname: local\nmodel: qwen3:8b\nbudget: { dayUsd: 0 }\n---'))
+  await office.idle()
+  expect((await office.job(job)).state).toBe('waiting')
+  going = false
+  await office.api.budgets.change.mutate({ dayTokens: 500_000 })
+  await office.idle()
+  expect((await office.job(job)).state).toBe('done')
+})
+
+test('a budget that is raised while the run that spent it is still ending lets the job go on', async () => {
+  const model = await spender(() => false)
+  const office = await startOffice({ env: model.env })
+  await office.api.budgets.change.mutate({ dayUsd: 0 })
+  const { runs } = office.inside
+  const end = runs.end.bind(runs)
+  runs.end = (run, ending) => (end(run, ending), changeCaps(office.inside, { dayUsd: 5 }))
+  const job = await office.brief(await office.hire(role('web')))
+  await office.idle()
+  expect(await office.job(job)).toMatchObject({ state: 'done', runs: 2 })
 })
 
 test("a brief's budget stops its chain, and sending it back renews it", async () => {

@@ -88,6 +88,7 @@ function enforce(office: Office, run: Run, budgets: Budget[], priced: boolean): 
       office.runs.end(payer, {
         kind: 'held',
         wait: 'budget',
+        subject: `${priced ? 'priced' : 'unpriced'} ${payer.id}`,
         until: nextMidnight(),
         text: `${spent} The job goes on tomorrow, or once you raise it.`,
       })
@@ -102,11 +103,12 @@ export function nextMidnight(): string {
 /** Wakes the jobs that wait for a day's budget once the owner has raised it. */
 export function watchBudgets(office: Office): void {
   office.store.watch((tables) => {
-    if (!['settings', 'roles', 'links', 'farJobs'].some((table) => tables.has(table))) return
+    // A wait opens only once its run has ended, and the budget may have been raised by then.
+    if (!['settings', 'roles', 'links', 'farJobs', 'waits'].some((table) => tables.has(table))) return
     for (const { job, subject } of office.store.all<Wait>(`SELECT * FROM waits WHERE kind = 'budget' AND open = 1`)) {
       const { role, chain } = getJob(office, job)
       const stillSpent = [...dayBudgets(office, role), ...linkBudgets(office, chain)].some((budget) =>
-        exhaustion(budget),
+        exhaustion(budget, !subject.startsWith('unpriced')),
       )
       if (!stillSpent) settle(office, 'budget', subject, { kind: 'retry' })
     }

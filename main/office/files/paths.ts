@@ -45,7 +45,7 @@ export function handedOver({ office, role, job }: Actor, maker: string): (real: 
   // Every letter between this job and the maker or the owner must name the file. A subagent has what its parent has.
   const letters: Request[] = []
   for (let holder: Job | undefined = job; holder && holder.role !== maker; holder = parentOf(office, holder))
-    if (!isSubagent(holder)) letters.push(holder.request)
+    if (!isSubagent(holder)) letters.push({ ...holder.request, context: linksThatHandOver(office, holder, maker) })
   const project = office.folder.project(job.project ?? '')
   return (real) =>
     letters.every(
@@ -53,6 +53,18 @@ export function handedOver({ office, role, job }: Actor, maker: string): (real: 
         context.some((link) => isAbsolute(link) && isWithin(link, real)) ||
         paths.some((path) => resolve(project, path) === real),
     )
+}
+
+/** Whoever passes a job on may add links to it. They let the new holder read, and hand over only the passer's own files. */
+function linksThatHandOver({ store }: Office, { id, request }: Job, maker: string): string[] | undefined {
+  const letters = store.all<{ sender: string; body: Request }>(
+    `SELECT sender, body FROM letters WHERE job = ? AND +kind IN ('brief', 'handover') ORDER BY seq`,
+    id,
+  )
+  return request.context?.filter((link) => {
+    const first = letters.findIndex(({ body }) => body.context?.includes(link))
+    return first <= 0 || letters[first]?.sender === maker
+  })
 }
 
 export function parentOf(office: Office, { parent }: Job): Job | undefined {

@@ -9,7 +9,7 @@ import type { Office } from '../office.ts'
 import { claimResults } from '../overview/claims.ts'
 import { VALIDATE_IT } from '../parcels/held.ts'
 import { Refusal } from '../refusal.ts'
-import { roleNamed } from '../roles/roles.ts'
+import { findRole, titleOf } from '../roles/roles.ts'
 import { now } from '../store/store.ts'
 import { releaseTasks } from '../subagents/tasks.ts'
 import { getJob, hasEnded, jobTitle, type Job } from './jobs.ts'
@@ -59,7 +59,7 @@ export function endEvent(office: Office, job: Job): JobEvent {
 export function stopFrom(office: Office, id: string, reason: string, actor: string): number {
   const open = office.store.all<{ id: string }>(
     `WITH RECURSIVE family (id) AS (VALUES (?) UNION SELECT jobs.id FROM jobs JOIN family ON jobs.parent = family.id)
-     SELECT jobs.id FROM family JOIN jobs USING (id) WHERE endedAt IS NULL ORDER BY seq`,
+     SELECT jobs.id FROM family CROSS JOIN jobs USING (id) WHERE endedAt IS NULL ORDER BY seq`,
     id,
   )
   office.store.transaction(() => open.forEach((job) => endJob(office, job.id, { state: 'stopped', reason, actor })))
@@ -75,12 +75,19 @@ export function stopJob(office: Office, id: string): void {
 export function returnJob(office: Office, id: string, note: string): void {
   const job = getJob(office, id)
   if (!hasEnded(job)) throw new Refusal('That job has not ended, so it cannot be sent back. Write to its role instead.')
-  if (job.kind !== 'work') throw new Refusal('A review cannot be sent back. Send back the action that it is about.')
+  if (job.kind === 'review') throw new Refusal('A review cannot be sent back. Send back the action that it is about.')
+  if (job.kind !== 'work') throw new Refusal('Only a job that came from a brief or a handover can be sent back.')
+  if (!findRole(office, job.role))
+    throw new Refusal(`Its role, ${job.role}, has left the office. Give the job to another role instead.`)
+  reopenJob(office, job, note)
+}
+
+export function reopenJob(office: Office, job: Job, note: string): void {
+  const { id } = job
   if (isFar(job.sender))
     throw new Refusal(
       `That job came from ${partsOf(job.sender).machine}, which has had its answer. Send it back there.`,
     )
-  const role = roleNamed(office, job.role)
   office.store.transaction(() => {
     addEvent(office, id, { kind: 'returned', note, claims: claimResults(office, job) })
     office.store.update('jobs', id, {
@@ -103,7 +110,8 @@ export function returnJob(office: Office, id: string, note: string): void {
       renewedAfter: office.store.number('SELECT max(seq) FROM jobs'),
     })
     writeOffShares(office, job.chain)
-    log(office, { actor: 'owner', kind: 'returned', text: `Sent back to ${role.title}: ${note}`, job: id })
+    const text = `Sent back to ${titleOf(office, job.role)}: ${note}`
+    log(office, { actor: 'owner', kind: 'returned', text, job: id })
   })
 }
 

@@ -15,7 +15,7 @@ import { headline } from '../wording.ts'
 import { endEvent, stopFrom } from './ending.ts'
 import { createJob, getJob, hasEnded, inherited, type Job } from './jobs.ts'
 import { passJob } from './passing.ts'
-import { openWait, settle } from './waits.ts'
+import { openWait, settle, waitForJob } from './waits.ts'
 
 /** The oldest open job with this goal, apart from those that `asker` knows of: its own line of descent and its own handovers. */
 export function openJobWithGoal(office: Office, goal: string, asker?: Job): Job | undefined {
@@ -73,8 +73,12 @@ export const handover = defineTool({
     const first = twin ? undefined : openJobWithGoal(office, asked.goal, job)
     return office.store.transaction(() => {
       const child = twin ? getJob(office, twin) : startChild(call, role, request, identity, first !== undefined)
-      if (wait && openWait(office, job.id, 'job', child.id) && hasEnded(child))
-        settle(office, 'job', child.id, endEvent(office, child))
+      if (wait && hasEnded(child)) {
+        const outcome = endEvent(office, child)
+        // It has had this event before, and nothing would wake it again.
+        if (!openWait(office, job.id, 'job', child.id)) return { job: child.id, outcome }
+        settle(office, 'job', child.id, outcome)
+      } else if (wait) waitForJob(office, job.id, child.id)
       const sameGoal =
         first &&
         `${titleOf(office, first.role)} already has a job with this goal (${first.id}). Yours starts when this run ends, unless you withdraw it.`

@@ -4,9 +4,9 @@ import { markStale, post } from '../letters/letters.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import { roleNamed, type Role } from '../roles/roles.ts'
-import { returnJob } from './ending.ts'
+import { reopenJob, stopFrom } from './ending.ts'
 import { getJob, hasEnded } from './jobs.ts'
-import { liftHolds } from './waits.ts'
+import { cancelWaits, liftHolds } from './waits.ts'
 
 /**
  * Gives a job to another role, in one step: at no moment has it two holders or none. It keeps its goal, its events and
@@ -30,6 +30,7 @@ export function passJob(office: Office, id: string, to: Role, by: string, letter
     withdrawApprovals(office, id)
     markStale(office, id, true)
     liftHolds(office, id)
+    dropReviews(office, id, by)
     const stillWaits = getJob(office, id).state === 'waiting'
     office.store.update('jobs', id, {
       role: to.id,
@@ -37,7 +38,6 @@ export function passJob(office: Office, id: string, to: Role, by: string, letter
       request: office.secrets.redact(request),
       state: stillWaits ? 'waiting' : 'queued',
       reason: null,
-      report: null,
       failures: 0,
       wakeUps: job.wakeUps + 1,
     })
@@ -46,12 +46,21 @@ export function passJob(office: Office, id: string, to: Role, by: string, letter
   })
 }
 
+/** What they are about has been withdrawn. The result goes first, or the end of its review would finish the job. */
+function dropReviews(office: Office, id: string, by: string): void {
+  office.store.update('jobs', id, { report: null })
+  const open = `SELECT id FROM jobs WHERE parent = ? AND +kind = 'review' AND +endedAt IS NULL`
+  for (const review of office.store.all<{ id: string }>(open, id))
+    stopFrom(office, review.id, 'The job that it was about went to another role.', by)
+  cancelWaits(office, id, 'review')
+}
+
 /** The owner gives a job to another role. One that has ended is opened again. */
 export function reassignJob(office: Office, id: string, to: string): void {
   const role = roleNamed(office, to)
   office.store.transaction(() => {
     const job = getJob(office, id)
-    if (hasEnded(job)) returnJob(office, id, `It goes to ${role.title} now.`)
+    if (hasEnded(job)) reopenJob(office, job, `It goes to ${role.title} now.`)
     passJob(office, id, role, 'owner', job.request)
   })
 }

@@ -1,6 +1,7 @@
 import type { ApprovalState } from '../approvals/approvals.ts'
 import type { Office } from '../office.ts'
 import type { ClaimResult } from '../overview/claims.ts'
+import { Refusal } from '../refusal.ts'
 
 export type WaitKind =
   | 'job'
@@ -21,6 +22,16 @@ export interface Wait {
   /** The id of the job, approval, question or run that is waited for. */
   subject: string
   deadline: string | null
+}
+
+/** Why a run was ended whose job cannot go on until something outside it changes. */
+export interface Hold {
+  kind: 'held'
+  wait: WaitKind
+  /** Left out, it is the run. */
+  subject?: string
+  text: string
+  until?: string | undefined
 }
 
 export type JobEvent =
@@ -56,6 +67,24 @@ export function openWait({ store }: Office, job: string, kind: WaitKind, subject
   return true
 }
 
+/** For a job that has not ended. An earlier wait for it may have been cancelled, so that one does not count. */
+export function waitForJob({ store }: Office, job: string, awaited: string): void {
+  const circle = store.number(
+    `WITH RECURSIVE awaited (id) AS (VALUES (?) UNION
+       SELECT subject FROM awaited JOIN waits ON waits.job = awaited.id WHERE +kind = 'job' AND +open = 1)
+     SELECT count(*) FROM awaited WHERE id = ?`,
+    awaited,
+    job,
+  )
+  if (circle) {
+    throw new Refusal(
+      `This key belongs to ${awaited}, which cannot finish before this job does, so you would wait for ever. Use another key.`,
+    )
+  }
+  const known = `SELECT count(*) FROM waits WHERE job = ? AND +kind = 'job' AND subject = ? AND open = 1`
+  if (!store.number(known, job, awaited)) store.insert('waits', { job, kind: 'job', subject: awaited })
+}
+
 export function openWaits({ store }: Office, job: string): Wait[] {
   return store.all('SELECT * FROM waits WHERE job = ? AND open = 1', job)
 }
@@ -72,9 +101,9 @@ export function settle(office: Office, kind: WaitKind, subject: string, event: J
   })
 }
 
-/** For a job that has ended while it was still waiting. */
-export function cancelWaits(office: Office, job: string): void {
-  for (const wait of openWaits(office, job))
+/** For a job that has ended while it was still waiting or, with `only`, for one kind of wait that has lost its point. */
+export function cancelWaits(office: Office, job: string, only?: WaitKind): void {
+  for (const wait of openWaits(office, job).filter(({ kind }) => !only || kind === only))
     endWait(office, wait, { kind: 'cancelled', wait: wait.kind, subject: wait.subject })
 }
 

@@ -121,7 +121,7 @@ export function timelineOf(office: Office, id: string): Timeline {
 export function liveSubagents({ store }: Office): { id: string; role: string; title: string; state: Job['state'] }[] {
   return store
     .all<Job>(
-      `SELECT child.* FROM runs JOIN jobs AS child ON child.parent = runs.job
+      `SELECT child.* FROM runs CROSS JOIN jobs AS child ON child.parent = runs.job
        WHERE runs.endedAt IS NULL AND +child.kind = 'subagent' AND child.startedAt >= runs.startedAt ORDER BY child.seq`,
     )
     .map((job) => ({ id: job.id, role: job.role, title: jobTitle(job), state: job.state }))

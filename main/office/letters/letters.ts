@@ -77,7 +77,8 @@ export function letterOf({ store }: Office, job: string): Letter | undefined {
   )
 }
 
-const UNREAD = `FROM letters WHERE recipient = ? AND state = 'inbox' AND +kind IN ('message', 'feedback')`
+/** Asked at every tool call, so it must not go through the reports that nobody waited for, which stay in the inbox. */
+const UNREAD = `FROM letters INDEXED BY letters_notes WHERE recipient = ? AND state = 'inbox' AND kind IN ('message', 'feedback')`
 
 /**
  * The newest unread messages and feedback after `after` that fit in a prompt, oldest first. One about a job of the same

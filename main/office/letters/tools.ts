@@ -112,7 +112,7 @@ export const askOwner = defineTool({
   run: (body, { office, job }) =>
     office.store.transaction(() => {
       const identity = identityOf(job, 'question', body)
-      const { id } = post(office, {
+      const letter = post(office, {
         kind: 'question',
         sender: job.role,
         recipient: 'owner',
@@ -120,7 +120,9 @@ export const askOwner = defineTool({
         body,
         identity,
       })
-      openWait(office, job.id, 'answer', id)
-      return { question: id, next: END_THE_RUN }
+      // A run that is tried again may ask what has been answered meanwhile.
+      if (letter.kind === 'question' && letter.body.answer) return { question: letter.id, answer: letter.body.answer }
+      openWait(office, job.id, 'answer', letter.id)
+      return { question: letter.id, next: END_THE_RUN }
     }),
 })

@@ -23,6 +23,15 @@ export function outputFile({ folder }: Office, run: string): string {
   return join(folder.vault, 'output', `${run}.txt`)
 }
 
+/** The output is only for people to read, so a failure to keep it is not the run's. */
+function keepOutput(file: string, output: string): void {
+  try {
+    writeFileSync(file, output)
+  } catch (error) {
+    console.error(`Could not keep a run's output: ${messageOf(error)}`)
+  }
+}
+
 /** A job's role as its run uses it. A subagent has its parent's file, on the model or runtime that it was given. */
 export function roleFor(office: Office, job: Job): Role {
   const role = roleNamed(office, job.role)
@@ -68,7 +77,10 @@ export class Attempt {
         this.#launch(role).finally(() => {
           clearTimeout(this.#timer)
           run.ended.abort()
-          return this.pid ? clearAway(run.id, this.pid) : removeScratch(run.id)
+          const { pid } = this
+          // The system may give its number to another process.
+          this.#terminal = undefined
+          return pid ? clearAway(run.id, pid) : removeScratch(run.id)
         }),
       )
     } catch (error) {
@@ -111,7 +123,7 @@ export class Attempt {
       exit = await this.#terminal.exited
     }
     const output = office.secrets.redact(this.output)
-    if (output) writeFileSync(outputFile(office, run.id), output)
+    if (output) keepOutput(outputFile(office, run.id), output)
     return this.#ending ?? run.trouble ?? endingOf(exit, output)
   }
 

@@ -38,7 +38,7 @@ export async function brief(actor: Actor, run: Run): Promise<Briefing> {
   const { office, job } = actor
   const rows = eventsOf(office, job.id)
   run.lastEvent = rows.at(-1)?.seq ?? 0
-  // A run that is tried again sees what the first one saw, so that it does the same.
+  // A run is not told that it is tried again, so that it does what the first one did.
   const events = rows.filter(({ event }) => event.kind !== 'retry')
   const messages = takeNotes(office, run)
   const briefing: Briefing = {

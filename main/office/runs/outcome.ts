@@ -4,7 +4,7 @@ import { countProvider } from '../breakers/breakers.ts'
 import { bounds } from '../breakers/chains.ts'
 import { endJob, stopFrom } from '../jobs/ending.ts'
 import { getJob, type Job } from '../jobs/jobs.ts'
-import { consumeEvents, hasUnseenEvents, openWait, openWaits, settle, wakeIfDue, type WaitKind } from '../jobs/waits.ts'
+import { consumeEvents, hasUnseenEvents, openWait, openWaits, settle, wakeIfDue, type Hold } from '../jobs/waits.ts'
 import { letterOf, markDone } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import { observe } from '../observers/observers.ts'
@@ -20,15 +20,7 @@ import type { Exit } from './terminal.ts'
 const FIRST_RETRY_MS = 250
 
 /** "interrupted": the office paused or closed, which is no fault of the job's. */
-export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble | Held
-
-/** The job cannot go on until something outside it changes. */
-interface Held {
-  kind: 'held'
-  wait: WaitKind
-  text: string
-  until?: string
-}
+export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble | Hold
 
 type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'> & { runtime?: string }
 
@@ -64,7 +56,7 @@ export function settleRun(office: Office, run: Ended, ending: Ending): void {
     stopSubagents(office, job)
     observe(office, job, run)
     if (!current) return
-    const outage = ending.kind === 'trouble' && ending.outage ? ending.text : undefined
+    const outage = ending.kind === 'trouble' && ending.outage && !job.report ? ending.text : undefined
     const informative = run.runtime && (outage || job.report || ending.kind === 'clean')
     if (informative && countProvider(office, run.runtime ?? '', outage))
       return office.store.update('jobs', job.id, { state: 'queued' })
@@ -116,10 +108,10 @@ function awaitOutcomes(office: Office, job: Job, run: Ended): void {
   wakeIfDue(office, job.id)
 }
 
-function hold(office: Office, job: Job, run: Ended, { wait, text, until }: Held): void {
+function hold(office: Office, job: Job, run: Ended, { wait, subject = run.id, text, until }: Hold): void {
   const reason = office.secrets.redact(text)
   office.store.update('jobs', job.id, { state: 'waiting', reason })
-  openWait(office, job.id, wait, run.id, until)
+  openWait(office, job.id, wait, subject, until)
   log(office, { actor: 'office', kind: wait, text: reason, job: job.id })
 }
 

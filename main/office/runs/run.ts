@@ -43,8 +43,9 @@ export interface Note {
 
 /** The role's unread messages that the run has not been given yet. */
 export function takeNotes(office: Office, run: Run): Note[] {
+  const held = getJob(office, run.job)
   // A review has a fresh context, which its author must not be able to write into.
-  if (getJob(office, run.job).kind === 'review') return []
+  if (held.kind === 'review' || held.role !== run.role) return []
   const fresh = unreadNotes(office, run.job, run.notes.at(-1)?.seq ?? 0)
   run.notes.push(...fresh)
   const nameOf = ({ job, sender }: Letter): string =>

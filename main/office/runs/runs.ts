@@ -1,10 +1,14 @@
 import { randomBytes } from 'node:crypto'
 import { EventEmitter, setMaxListeners } from 'node:events'
-import { holdBack } from '../breakers/breakers.ts'
+import { AGAIN_MS } from '../alarm.ts'
+import { holdBack, providerDown } from '../breakers/breakers.ts'
 import { breakChain, exceededByRun } from '../breakers/chains.ts'
+import { payerOf } from '../budgets/spend.ts'
 import { jobTitle, type Job } from '../jobs/jobs.ts'
+import { liftHolds } from '../jobs/waits.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
+import { messageOf } from '../refusal.ts'
 import { settingsOf } from '../settings/settings.ts'
 import { newId, now } from '../store/store.ts'
 import { Attempt, roleFor } from './attempt.ts'
@@ -24,8 +28,11 @@ export class Runs {
   /** By token. */
   readonly #live = new Map<string, Attempt>()
   readonly #unsettled = new Set<Promise<void>>()
+  /** Those whose end is not on record yet. */
+  readonly #ended = new Map<Run, Ending>()
   readonly #watchdog: Watchdog
   #pass: NodeJS.Immediate | undefined
+  #again: NodeJS.Timeout | undefined
   #closing = false
 
   constructor(office: Office) {
@@ -43,6 +50,7 @@ export class Runs {
   async close(): Promise<void> {
     this.#closing = true
     clearImmediate(this.#pass)
+    clearTimeout(this.#again)
     for (const attempt of this.#live.values()) attempt.end({ kind: 'interrupted' })
     await Promise.all(this.#unsettled)
     this.#watchdog.dismiss()
@@ -85,8 +93,20 @@ export class Runs {
     if (this.#closing) return
     this.#pass ??= setImmediate(() => {
       this.#pass = undefined
-      this.#dispatch()
+      for (const [run, ending] of this.#ended) this.#settle(run, ending)
+      this.#orLater(() => this.#dispatch())
     })
+  }
+
+  /** A store that cannot be written, as on a full disk, delays the work and does not bring the office down. */
+  #orLater(work: () => void): void {
+    try {
+      work()
+    } catch (error) {
+      console.error(`Could not start or end a run: ${messageOf(error)}`)
+      clearTimeout(this.#again)
+      if (!this.#closing) this.#again = setTimeout(() => this.#soon(), AGAIN_MS)
+    }
   }
 
   #dispatch(): void {
@@ -109,7 +129,10 @@ export class Runs {
     const { runtime } = roleFor(office, job)
     const exceeded = exceededByRun(office, job)
     if (exceeded) return breakChain(office, job.chain, exceeded)
-    if (holdBack(office, job, runtime)) return
+    // A subagent cannot wait by itself: its parent would keep its process, and run into its time limit.
+    const down = parent && providerDown(office, runtime)
+    if (down) return this.end(payerOf(parent), down)
+    if (!parent && holdBack(office, job, runtime)) return
     const run: Run = {
       id: newId('run'),
       job: job.id,
@@ -127,6 +150,8 @@ export class Runs {
     office.store.bookkeeping(() => {
       office.store.insert('runs', { id: run.id, job: job.id, startedAt: now() })
       office.store.update('jobs', job.id, { state: 'working', reason: null, runs: job.runs + 1 })
+      // News may have woken it early, and a delay that is still open would keep it from reporting.
+      liftHolds(office, job.id)
       office.store.run('UPDATE chains SET runs = runs + 1 WHERE id = ?', job.chain)
       const verb = job.kind === 'subagent' ? 'A helper started' : job.runs === 0 ? 'Started' : 'Resumed'
       log(office, { actor: job.role, kind: 'run', text: `${verb}: ${jobTitle(job)}`, job: job.id })
@@ -135,11 +160,19 @@ export class Runs {
     this.#live.set(run.token, attempt)
     const settled = attempt.carryOut().then((ending) => {
       this.#unsettled.delete(settled)
-      this.#live.delete(run.token)
       this.#guard()
-      settleRun(office, run, ending)
+      this.#settle(run, ending)
     })
     this.#unsettled.add(settled)
+  }
+
+  #settle(run: Run, ending: Ending): void {
+    this.#ended.set(run, ending)
+    this.#orLater(() => {
+      settleRun(this.#office, run, ending)
+      this.#ended.delete(run)
+      this.#live.delete(run.token)
+    })
   }
 
   #guard(): void {

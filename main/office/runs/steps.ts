@@ -31,6 +31,8 @@ export type StepView = Exclude<Step, { kind: 'turn' }> & { seq: number; run: str
 
 export function addStep({ store, secrets }: Office, run: Run, step: Step): void {
   if (step.kind === 'trouble') run.trouble = step
+  // A run outlives the passing of its job by a moment, and the new holder must not resume from its last turns.
+  if (step.kind === 'turn' && !store.number('SELECT role = ? FROM jobs WHERE id = ?', run.role, run.job)) return
   const row = { job: run.job, run: run.id, kind: step.kind, step: secrets.redact(step), at: now() }
   store.bookkeeping(() => store.insert('steps', row))
 }

@@ -105,6 +105,7 @@ export const migrations: readonly string[] = [
     state TEXT NOT NULL DEFAULT 'inbox', at TEXT NOT NULL
   );
   CREATE INDEX letters_inbox ON letters (recipient, seq) WHERE state = 'inbox';
+  CREATE INDEX letters_notes ON letters (recipient, seq) WHERE state = 'inbox' AND kind IN ('message', 'feedback');
   CREATE INDEX letters_far ON letters (seq) WHERE state = 'inbox' AND recipient LIKE '%@%';
   CREATE INDEX letters_about ON letters (about) WHERE about IS NOT NULL;
   CREATE INDEX letters_kind ON letters (kind, seq);

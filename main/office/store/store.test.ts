@@ -1,12 +1,19 @@
 import Database from 'better-sqlite3'
 import { readdirSync, readFileSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { commandFor, scratchFolder, spawnOffice, startOffice } from '../../../e2e/office.ts'
+import { stopJob } from '../jobs/ending.ts'
+import { liveSubagents } from '../jobs/work.ts'
+import { unreadNotes } from '../letters/letters.ts'
 import { openStore } from './open.ts'
 
 const first = 'CREATE TABLE notes (id TEXT PRIMARY KEY, body JSON TEXT)'
 const second = 'ALTER TABLE notes ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0'
+
+function fail() {
+  throw new Error('No room')
+}
 
 function storeWithANote() {
   const folder = scratchFolder()
@@ -66,6 +73,24 @@ test('watchers and follow-ups hear of a change after its commit, and never of on
   store.close()
 })
 
+test('a follow-up or a watcher that fails keeps no other from hearing, and a wait that fails says so', async () => {
+  const { store } = storeWithANote()
+  const errors = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => errors.mockRestore())
+  const heard = []
+  const failed = store.until(() => store.number('SELECT count(*) FROM notes') > 1 && fail())
+  store.watch(fail)
+  store.watch(() => heard.push('watcher'))
+  store.transaction(() => {
+    store.insert('notes', { id: 'b' })
+    store.afterCommit(fail)
+    store.afterCommit(() => heard.push('follow-up'))
+  })
+  expect(heard).toEqual(['follow-up', 'watcher'])
+  await expect(failed).rejects.toThrow('No room')
+  store.close()
+})
+
 test('a second office on the same folder is refused, until the first is gone', async () => {
   const office = await spawnOffice()
   const second = await commandFor(office.at).run(['serve'])
@@ -87,4 +112,19 @@ test.for([
   expect(() => db.exec(sql)).toThrow('append-only')
   db.exec(`DROP TRIGGER log_no_update; DROP TRIGGER log_no_delete; ${sql}`).close()
   expect(await office.api.log.verify.mutate()).toEqual({ ok: false, brokenAt })
+})
+
+test('stopping a job, showing helpers and looking for messages go through no history', async () => {
+  const office = await startOffice()
+  const { inside } = office
+  await office.api.settings.change.mutate({ paused: true })
+  const job = await office.brief(await office.hire('---\nname: web\n---'))
+  const asked = vi.spyOn(inside.store, 'all')
+  liveSubagents(inside)
+  unreadNotes(inside, job, 0)
+  stopJob(inside, job)
+  const plans = [...asked.mock.calls].flatMap(([sql, ...values]) =>
+    inside.store.all(`EXPLAIN QUERY PLAN ${sql}`, ...values).map(({ detail }) => detail),
+  )
+  expect(plans.filter((step) => /^SCAN (?:jobs|child|letters)|letters_inbox/.test(step))).toEqual([])
 })

@@ -215,3 +215,28 @@ test('five members that race for twenty tasks do each exactly once', async () =>
   expect((await office.job(job)).state).toBe('done')
   expect([claimed.length, new Set(claimed).size]).toEqual([20, 20])
 })
+
+test('a role that may never have helpers cannot start a team of them', async () => {
+  const { lead } = await leadOfPuppets({ disallowedTools: ['Task'] }, { shape: 'team' })
+  const members = ['ann', 'bob'].map((name) => ({ name, part: 'Write' }))
+  // The list is faulty too, so that no team starts either way.
+  const tasks = [{ id: 'a', text: 'A', after: ['b'] }]
+  await expect(lead.call('team', { goal: 'Guide', members, tasks })).rejects.toThrow('may never team')
+})
+
+test("while its helpers' provider is down a job waits with no process, and does not run into its time limit", async () => {
+  let down = true
+  const { office } = await officeWith((request) => {
+    if (goalOf(request) !== 'Lead') return down ? { status: 503, headers: { 'x-should-retry': 'false' } } : report()
+    return turnOf(request) === 0 ? ['A', 'B', 'C', 'D'].map((part) => use('delegate', task(part))) : report()
+  })
+  const job = await office.brief('lead', 'Lead')
+  await office.until(async () => (await office.api.breakers.list.query()).length > 0)
+  expect(await office.api.office.idle.query({ timeoutMs: 15_000 })).toBe(true)
+  expect(await office.job(job)).toMatchObject({ state: 'waiting', reason: expect.stringContaining('seems to be down') })
+
+  down = false
+  await office.api.breakers.reset.mutate({ id: 'provider claude-api' })
+  await office.idle()
+  expect((await office.job(job)).state).toBe('done')
+})
