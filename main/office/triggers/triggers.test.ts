@@ -2,11 +2,13 @@ import { createHmac } from 'node:crypto'
 import { globSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { linkedOffices } from '../../../e2e/links.ts'
 import { commandFor, scratchFolder, startOffice } from '../../../e2e/office.ts'
 import { puppets } from '../../../e2e/puppets.ts'
 import { webServer } from '../../../e2e/servers.ts'
 import { breakChain } from '../breakers/chains.ts'
 import { inMs } from '../store/store.ts'
+import { isAtWork } from './fire.ts'
 import { nextTime } from './schedule.ts'
 
 function timesOf(schedule, after, count, zone = 'Europe/Berlin') {
@@ -97,6 +99,19 @@ test('a schedule never runs beside itself, but a job that waits for the owner do
   const [second, waiting] = await jobs()
   expect([second.state, waiting.state]).toEqual(['working', 'waiting'])
   expect(second.startedAt >= office.inside.store.get('SELECT endedAt FROM runs').endedAt).toBe(true)
+})
+
+test('a job that is at work on another machine holds up its schedule', async () => {
+  const { home, far } = await linkedOffices()
+  const id = await home.api.triggers.save.mutate({
+    spec: { role: 'analyst@gpu', brief: { goal: 'Add it up' }, when: farSchedule() },
+  })
+  await home.api.triggers.runNow.mutate({ id })
+  const analyst = await far.next('analyst')
+  expect(isAtWork(home.inside, id)).toBe(true)
+  await analyst.report()
+  await home.idle()
+  expect(isAtWork(home.inside, id)).toBe(false)
 })
 
 test('a webhook needs its signature, starts one job for one call, is data, and has a rate limit', async () => {
