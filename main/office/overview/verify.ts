@@ -1,12 +1,16 @@
+import { AGAIN_MS } from '../alarm.ts'
 import { endJob } from '../jobs/ending.ts'
 import { getJob, jobTitle, type Job } from '../jobs/jobs.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
+import { messageOf } from '../refusal.ts'
 import { newId, now } from '../store/store.ts'
 import { shorten } from '../wording.ts'
 import { claimsOf, type Claim } from './claims.ts'
 import { judgeAll, type Assertion, type Judgement } from './judge.ts'
 import { unreceiptedSentence } from './receipts.ts'
+
+const LONGEST_PAUSE_MS = 600_000
 
 function assertionsOf(office: Office, job: Job): Assertion[] {
   const { report, request } = job
@@ -32,7 +36,17 @@ export function concludeJob(office: Office, job: Job): void {
   const assertions = assertionsOf(office, job)
   if (assertions.length === 0) return endJob(office, job.id, { state: 'done' })
   office.store.update('jobs', job.id, { state: 'checking' })
-  office.store.afterCommit(() => void verify(office, { ...job, state: 'checking' }, assertions))
+  office.store.afterCommit(() => keepVerifying(office, { ...job, state: 'checking' }, assertions))
+}
+
+/** After a fault of the office's own, such as a full disk, it tries again, ever less often. */
+function keepVerifying(office: Office, job: Job, assertions: Assertion[], pauseMs = AGAIN_MS): void {
+  verify(office, job, assertions).catch((error: unknown) => {
+    if (office.closing.aborted) return
+    console.error(`Could not check a report: ${messageOf(error)}`)
+    const longer = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)
+    setTimeout(() => stands(office, job) && keepVerifying(office, job, assertions, longer), pauseMs).unref()
+  })
 }
 
 async function verify(office: Office, job: Job, assertions: Assertion[]): Promise<void> {

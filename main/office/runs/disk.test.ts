@@ -41,3 +41,16 @@ test('a run whose output cannot be kept has still ended well', async () => {
   await office.idle()
   expect(await office.job(job)).toMatchObject({ state: 'waiting', runs: 1 })
 })
+
+test('verdicts that cannot be recorded are gathered again', async () => {
+  const office = await startOffice()
+  const roles = await puppets(office)
+  const job = await office.brief(await roles.hire('clerk'))
+  const { store } = office.inside
+  const checking = store.until(() => store.number(`SELECT count(*) FROM jobs WHERE state = 'checking'`))
+  const full = checking.then(() => fullUntilNoticed(office.inside))
+  await (await roles.next('clerk')).report('Seven.', [{ text: 'There are seven.' }])
+  await full
+  await office.idle()
+  expect(await office.job(job)).toMatchObject({ state: 'done', claims: [{ verdict: 'not-verified' }] })
+})
