@@ -15,7 +15,7 @@ const DOVECOT = '/usr/sbin/dovecot'
 
 export const account = { user: 'marta', pass: 'an-app-password' }
 
-function configuration(folder, port) {
+function configuration(folder, port, mechanism) {
   const { uid, gid, username } = userInfo()
   const group = execFileSync('id', ['-gn'], { encoding: 'utf8' }).trim()
   // Dovecot will not touch mail as root, and as anyone else it cannot change user.
@@ -27,6 +27,7 @@ log_path = /dev/stderr
 protocols = imap
 listen = 127.0.0.1
 ssl = no
+auth_mechanisms = ${mechanism}
 auth_failure_delay = 0
 first_valid_uid = 1
 mail_location = maildir:${folder}/mail
@@ -38,13 +39,14 @@ service imap-login {\n chroot =\n inet_listener imap {\n port = ${port}\n }\n in
 `
 }
 
-export async function imapServer(context) {
+/** With the mechanism xoauth2, it takes the account's password as the token. */
+export async function imapServer(context, mechanism = 'plain') {
   if (!existsSync(DOVECOT)) missing(context, 'Install dovecot-imapd.')
   const [folder, port] = [scratchFolder(), await closedPort()]
   mkdirSync(join(folder, 'mail'))
   chmodSync(folder, 0o755)
   chmodSync(join(folder, 'mail'), 0o777)
-  writeFileSync(join(folder, 'dovecot.conf'), configuration(folder, port))
+  writeFileSync(join(folder, 'dovecot.conf'), configuration(folder, port, mechanism))
   let stop
   const start = async () => {
     const child = spawn(DOVECOT, ['-F', '-c', join(folder, 'dovecot.conf')], {

@@ -32,6 +32,25 @@ function previewLines(preview: Preview): string[] {
         ...thread.flatMap((mail) => ['', `${mail.from} wrote (${mail.at}):`, mail.text.replaceAll(/^/gm, '> ')]),
       ]
     }
+    case 'batch':
+      return preview.items.flatMap((item) => [
+        `--- Item ${item.id}${item.takenOut ? ', taken out' : ''}`,
+        ...previewLines(item.preview),
+        '',
+      ])
+    case 'mailing':
+      return [
+        `From: ${preview.from}`,
+        `Subject: ${preview.subject}`,
+        `Goes out: ${preview.sendAt ?? 'once it is signed'}`,
+        '',
+        preview.html,
+        '',
+        ...preview.recipients.map(({ address, values }) =>
+          [preview.without.includes(address) ? 'Taken out:' : 'To:', address, ...Object.values(values)].join(' '),
+        ),
+        ...preview.leftOut.map((line) => `Left out: ${line}`),
+      ]
     case 'files':
       return preview.files.flatMap(changeLines)
     case 'commits':
@@ -59,13 +78,15 @@ export function describeApproval({
   receipt,
   warnings,
   preview,
+  items,
 }: ApprovalDetail): string {
   const reviewed = review
     ? `${review.byTitle}: ${review.ok ? 'no objections' : review.problems.join(' ')}`
     : 'Not reviewed'
   return [
     [`${title} (${state})`, `${roleTitle}: ${why}`, reviewed, note, receipt?.text].filter(Boolean).join('\n'),
-    ...warnings.map((warning) => `Warning: ${warning.text}`),
+    ...warnings.map((warning) => `Warning${warning.item ? ` (item ${warning.item})` : ''}: ${warning.text}`),
+    ...items.map((item) => reveal(`${item.id} (${item.state}): ${item.note ?? item.receipt?.text ?? ''}`)),
     '',
     ...previewLines(preview).map(reveal),
   ].join('\n')
@@ -145,6 +166,36 @@ export function addApprovalCommands(program: Command): void {
     )
 
   approval
+    .command('test <id>')
+    .description('send a test of a mailing to your own address')
+    .action(
+      withOffice(async (api, { args: [id = ''] }) => {
+        const to = await api.approvals.test.mutate({ id, hash: (await api.approvals.get.query({ id })).hash })
+        return { json: { to }, text: `Sent a test to ${to}.` }
+      }),
+    )
+
+  approval
+    .command('stop <id>')
+    .description('stop the rest of a batch or a mailing')
+    .action(
+      withOffice(async (api, { args: [id = ''] }) => {
+        await api.approvals.stop.mutate({ id })
+        return { json: { id }, text: 'Stopped.' }
+      }),
+    )
+
+  approval
+    .command('bring-back <id>')
+    .description('put an expired draft, or the failed items of a batch, back in the queue')
+    .action(
+      withOffice(async (api, { args: [id = ''] }) => {
+        const back = await api.approvals.bringBack.mutate({ id })
+        return { json: { id: back }, text: `${back} waits for your signature.` }
+      }),
+    )
+
+  approval
     .command('export <file>')
     .description('write every approval, with its wordings, signature and receipt, as CSV')
     .action(
@@ -158,10 +209,16 @@ export function addApprovalCommands(program: Command): void {
     .command('settle <id>')
     .description('say whether a send of unknown outcome arrived')
     .addArgument(new Argument('<outcome>').choices(['arrived', 'lost']))
+    .option('--item <item>', 'one item of a batch or a mailing')
     .action(
-      withOffice(async (api, { args: [id = '', outcome] }) => {
-        await api.approvals.settle.mutate({ id, arrived: outcome === 'arrived' })
-        const text = outcome === 'arrived' ? 'Recorded as sent.' : 'Recorded as not sent. Approve it again to send it.'
+      withOffice<{ item?: string }>(async (api, { args: [id = '', outcome], options: { item } }) => {
+        const arrived = outcome === 'arrived'
+        await (item
+          ? api.approvals.settleItem.mutate({ id, item, arrived })
+          : api.approvals.settle.mutate({ id, arrived }))
+        const text = arrived
+          ? 'Recorded as sent.'
+          : `Recorded as not sent. ${item ? 'Bring it back' : 'Approve it again'} to send it.`
         return { json: await api.approvals.get.query({ id }), text }
       }),
     )

@@ -1,6 +1,9 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { addApprovalCommands } from './approvals.ts'
+import { addAwayCommands } from './away.ts'
+import { addLeaverCommands } from './leavers.ts'
+import { addRuleCommands } from './rules.ts'
 import { addBreakerCommands } from './breakers.ts'
 import { addBriefCommand } from './brief.ts'
 import { addBudgetCommand } from './budgets.ts'
@@ -43,6 +46,9 @@ addBreakerCommands(program)
 addConnectionCommands(program)
 addLinkCommands(program)
 addApprovalCommands(program)
+addRuleCommands(program)
+addLeaverCommands(program)
+addAwayCommands(program)
 addOverviewCommands(program)
 addBudgetCommand(program)
 addModelCommands(program)

@@ -1,6 +1,8 @@
 import { setMaxListeners } from 'node:events'
 import { mkdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { batchOf } from './approvals/batch.ts'
+import { watchApprovals } from './approvals/clock.ts'
 import { doubtOpenApprovals } from './approvals/decisions.ts'
 import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
@@ -55,13 +57,14 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     mkdirSync(place, { recursive: true })
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
+  const actions = parts.connectors.flatMap((connector) => connector.actions)
   const office: Office = {
     ...parts,
     folder,
     store,
     secrets: new Secrets(store, parts.keys, modelSecretsIn(parts.env)),
     tools: toolsWith(parts.connectors, parts.arms),
-    actions: [toolCall, linkSend, linkInvite, ...parts.connectors.flatMap((connector) => connector.actions)],
+    actions: [toolCall, linkSend, linkInvite, ...actions, batchOf(actions)],
     closing: closing.signal,
     get runs() {
       return runs
@@ -77,6 +80,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
     throw explained(folder.store, error)
   }
   watchDeadlines(office)
+  watchApprovals(office)
   watchTriggers(office)
   watchBudgets(office)
   watchSpawned(office)

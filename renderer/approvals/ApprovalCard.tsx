@@ -9,14 +9,23 @@ import { PageHeading } from '../ui/Headings.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { approvalStates } from '../ui/statuses.ts'
-import { moment } from '../ui/time.ts'
+import { day, moment } from '../ui/time.ts'
 import { AllowSite } from './AllowSite.tsx'
 import { Background } from './Background.tsx'
+import { Batch } from './Batch.tsx'
+import { Mailing } from './Mailing.tsx'
 import { Decision } from './Decision.tsx'
 import { Preview } from './Preview.tsx'
 import { useSigned } from './signing.ts'
 
-const nouns = { email: 'the email', files: 'the change', commits: 'the change', fields: 'the request' }
+const nouns = {
+  email: 'the email',
+  files: 'the change',
+  commits: 'the change',
+  fields: 'the request',
+  batch: 'each item',
+  mailing: 'the mailing',
+}
 
 export function ApprovalCard({ id, next }: { id: string; next: string | undefined }) {
   const approval = useSuspenseQuery(api.approvals.get.queryOptions({ id })).data
@@ -39,7 +48,13 @@ export function ApprovalCard({ id, next }: { id: string; next: string | undefine
         <div className="mt-6 grid grid-cols-1 items-start gap-7 @3xl:grid-cols-[minmax(0,1fr)_14.5rem]">
           <div className="grid grid-cols-1 gap-3">
             <Outcome approval={approval} />
-            <Preview preview={preview} warnings={approval.warnings} />
+            {preview.kind === 'batch' ? (
+              <Batch approval={approval} batch={preview} />
+            ) : preview.kind === 'mailing' ? (
+              <Mailing approval={approval} mailing={preview} />
+            ) : (
+              <Preview preview={preview} warnings={approval.warnings} />
+            )}
             {state === 'waiting' && !onPhone && <AllowSite approval={approval} />}
             <Signatures approval={approval} />
           </div>
@@ -51,9 +66,22 @@ export function ApprovalCard({ id, next }: { id: string; next: string | undefine
   )
 }
 
-function Outcome({ approval: { state, note, receipt, endedAt, edited } }: { approval: ApprovalDetail }) {
+function Outcome({
+  approval: { state, note, receipt, endedAt, edited, items, resumeAt },
+}: {
+  approval: ApprovalDetail
+}) {
   if (state === 'waiting' && edited)
     return <Notice tone="accent">You edited this. Read it once more, then sign.</Notice>
+  if (state === 'sending' && items.length > 0) {
+    return (
+      <Notice tone="accent">
+        {items.filter((item) => item.state === 'sent').length} of {items.length} have gone out.
+        {resumeAt &&
+          ` The next goes ${day(resumeAt) === 'Today' ? 'at ' : ''}${moment(resumeAt)}, if the office is running. ${note ?? ''}`}
+      </Notice>
+    )
+  }
   if (!endedAt) return null
   const { tone, word } = approvalStates[state]
   return (

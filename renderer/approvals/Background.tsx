@@ -31,6 +31,12 @@ export function Background({ approval }: { approval: ApprovalDetail }) {
         >
           {approval.jobTitle}
         </a>
+        {approval.basedOn.length > 0 && (
+          <p className="max-w-full text-ink-2">
+            Based on {approval.basedOn.map((path) => path.split(/[\\/]/).at(-1)).join(', ')}. If that changes first,
+            this is not sent.
+          </p>
+        )}
       </section>
       <section>
         <h2 className="label">Independent review</h2>

@@ -12,15 +12,28 @@ import { ActionBar } from '../ui/Queue.tsx'
 import { useKey } from '../ui/useKey.ts'
 import { EditDialog } from './EditDialog.tsx'
 import { editableIn, EditFieldsDialog } from './EditFieldsDialog.tsx'
+import { EditMailingDialog } from './EditMailingDialog.tsx'
+import { SendBackDialog } from './SendBackDialog.tsx'
+import { useBringBack } from './useBringBack.ts'
 import { sign, undo, UNDO_MS, useSigned } from './signing.ts'
 
-const verbs = { email: 'send', files: 'publish', commits: 'push', fields: 'send' }
+const verbs = {
+  email: 'send',
+  files: 'publish',
+  commits: 'push',
+  fields: 'send',
+  batch: 'send all',
+  mailing: 'send all',
+}
 
 export function Decision({ approval, next }: { approval: ApprovalDetail; next: string | undefined }) {
-  const { id, state, needsOwner } = approval
+  const { id, state, needsOwner, items } = approval
   const signed = useSigned((all) => all[id])
   const settle = useMutation(api.approvals.settle.mutationOptions())
   const acknowledge = useMutation(api.approvals.acknowledge.mutationOptions())
+  const stop = useMutation(api.approvals.stop.mutationOptions())
+  const bringBack = useBringBack()
+  const failures = items.filter((item) => item.state === 'failed').length
   const onward = (
     <LinkButton
       large
@@ -52,9 +65,34 @@ export function Decision({ approval, next }: { approval: ApprovalDetail; next: s
       </ActionBar>
     )
   }
+  if (state === 'sending' && items.some((item) => item.state === 'queued')) {
+    return (
+      <ActionBar>
+        <Button large tone="danger" onClick={() => stop.mutate({ id })}>
+          Stop the rest
+        </Button>
+        {onward}
+      </ActionBar>
+    )
+  }
+  if (state === 'expired' && approval.action.kind !== 'tool.call') {
+    return (
+      <ActionBar>
+        <Button large onClick={() => bringBack(id)}>
+          Bring it back
+        </Button>
+        {onward}
+      </ActionBar>
+    )
+  }
   if (state === 'sent' && needsOwner) {
     return (
       <ActionBar>
+        {failures > 0 && (
+          <Button large tone="tinted" onClick={() => bringBack(id)}>
+            Bring back the {failures} not sent
+          </Button>
+        )}
         <Button large onClick={() => acknowledge.mutate({ id })}>
           I have seen this
         </Button>
@@ -77,16 +115,18 @@ export function Decision({ approval, next }: { approval: ApprovalDetail; next: s
 }
 
 function Choices({ approval }: { approval: ApprovalDetail }) {
-  const { id, hash, state, preview, roleTitle } = approval
+  const { id, state, preview } = approval
   const [asking, setAsking] = useState<'edit' | 'return' | 'reject'>()
   const close = () => setAsking(undefined)
-  const sendBack = useMutation(api.approvals.return.mutationOptions({ ...inForm, onSuccess: close }))
   const reject = useMutation(api.approvals.reject.mutationOptions({ ...inForm, onSuccess: close }))
 
   const failed = state === 'failed'
   const onSign = state !== 'in-review' && (() => sign(approval))
   const onEdit =
-    !onPhone && state !== 'in-review' && (preview.kind === 'email' || editableIn(approval)) && (() => setAsking('edit'))
+    !onPhone &&
+    state !== 'in-review' &&
+    (preview.kind === 'email' || preview.kind === 'mailing' || editableIn(approval)) &&
+    (() => setAsking('edit'))
   const onReturn = !failed && (() => setAsking('return'))
   useKey('Ctrl Enter', onSign)
   useKey('e', onEdit)
@@ -115,21 +155,15 @@ function Choices({ approval }: { approval: ApprovalDetail }) {
       <Button large tone="danger" keys="R" className="ml-auto" onClick={() => setAsking('reject')}>
         Reject
       </Button>
-      {asking === 'edit' && preview.kind === 'email' && (
-        <EditDialog id={id} hash={hash} email={preview} onClose={close} />
-      )}
-      {asking === 'edit' && preview.kind !== 'email' && <EditFieldsDialog approval={approval} onClose={close} />}
-      {asking === 'return' && (
-        <NoteDialog
-          title={`Send back to ${roleTitle}`}
-          about={`Nothing goes out. ${roleTitle} reads your note, and may propose it again.`}
-          label="What should change?"
-          action={`Send back to ${roleTitle}`}
-          request={sendBack}
-          submit={(note) => sendBack.mutate({ id, note })}
-          onClose={close}
-        />
-      )}
+      {asking === 'edit' &&
+        (preview.kind === 'email' ? (
+          <EditDialog approval={approval} email={preview} onClose={close} />
+        ) : preview.kind === 'mailing' ? (
+          <EditMailingDialog approval={approval} mailing={preview} onClose={close} />
+        ) : (
+          <EditFieldsDialog approval={approval} onClose={close} />
+        ))}
+      {asking === 'return' && <SendBackDialog approval={approval} onClose={close} />}
       {asking === 'reject' && (
         <NoteDialog
           danger

@@ -1,6 +1,8 @@
 import { useMutation } from '@tanstack/react-query'
 import { useState } from 'react'
-import { api, inForm, queryClient } from '../office/api.ts'
+import { api, client, inForm, queryClient } from '../office/api.ts'
+import type { ApprovalDetail } from '../office/views.ts'
+import { useLesson } from '../teaching/useLesson.tsx'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { LongField, TextField } from '../ui/Form.tsx'
 import type { Email } from './Preview.tsx'
@@ -12,35 +14,35 @@ const recipientsIn = (text: string) =>
     .map((one) => one.trim())
     .filter(Boolean)
 
-export function useEdit(id: string, onClose: () => void) {
-  return useMutation(
-    api.approvals.edit.mutationOptions({
-      ...inForm,
-      // Closed only once the new wording is on the screen behind it.
-      onSuccess: () => queryClient.invalidateQueries(api.approvals.get.queryFilter({ id })).then(onClose),
-    }),
-  )
+export type Editing = {
+  approval: ApprovalDetail
+  onClose: () => void
+  /** For an item of a batch: its changes as changes to the whole. */
+  within?: (changes: object) => Record<string, unknown>
 }
 
-export function EditDialog({
-  id,
-  email,
-  onClose,
-  ...props
-}: {
-  id: string
-  hash: string
-  email: Email
-  onClose: () => void
-}) {
-  const [hash] = useState(props.hash)
+/** Edits the wording that was there when the dialog opened, and keeps the rule that the owner makes of it. */
+export function useEdit({ approval, onClose, within }: Editing) {
+  const [{ id, hash }] = useState(approval)
+  const { lesson, teach } = useLesson(approval)
+  const request = useMutation({
+    ...inForm,
+    mutationFn: (changes: Record<string, unknown>) =>
+      teach().then(() => client.approvals.edit.mutate({ id, hash, changes: within?.(changes) ?? changes })),
+    // Closed only once the new wording is on the screen behind it.
+    onSuccess: () => queryClient.invalidateQueries(api.approvals.get.queryFilter({ id })).then(onClose),
+  })
+  return { edit: request.mutate, request, lesson }
+}
+
+export function EditDialog({ email, ...editing }: Editing & { email: Email }) {
   const [typed, setTyped] = useState({
     ...email,
     to: email.to.join(', '),
     cc: email.cc.join(', '),
     bcc: email.bcc.join(', '),
   })
-  const edit = useEdit(id, onClose)
+  const { edit, request, lesson } = useEdit(editing)
   const field = (name: 'to' | 'cc' | 'bcc' | 'subject' | 'text') => ({
     value: typed[name],
     onValue: (value: string) => setTyped({ ...typed, [name]: value }),
@@ -49,7 +51,7 @@ export function EditDialog({
     const recipients = (['to', 'cc', 'bcc'] as const)
       .filter((name) => typed[name] !== email[name].join(', '))
       .map((name) => [name, recipientsIn(typed[name])])
-    edit.mutate({ id, hash, changes: { subject: typed.subject, text: typed.text, ...Object.fromEntries(recipients) } })
+    edit({ subject: typed.subject, text: typed.text, ...Object.fromEntries(recipients) })
   }
   return (
     <FormDialog
@@ -57,9 +59,9 @@ export function EditDialog({
       title="Edit the wording"
       about="You see the email again before you sign it."
       action="Keep the changes"
-      request={edit}
+      request={request}
       submit={submit}
-      onClose={onClose}
+      onClose={editing.onClose}
     >
       <TextField required label="To" {...field('to')} />
       <div className="grid grid-cols-2 gap-4">
@@ -68,6 +70,7 @@ export function EditDialog({
       </div>
       <TextField required label="Subject" {...field('subject')} />
       <LongField autoFocus label="Text" {...field('text')} />
+      {lesson}
     </FormDialog>
   )
 }

@@ -3,10 +3,10 @@ import type { ApprovalDetail } from '../office/views.ts'
 import { FormDialog } from '../ui/Dialog.tsx'
 import { LongField, TextField } from '../ui/Form.tsx'
 import { capital } from '../ui/words.ts'
-import { useEdit } from './EditDialog.tsx'
+import { type Editing, useEdit } from './EditDialog.tsx'
 
 /** The part of a request or a call that holds its wording, and the texts and numbers in it. */
-export function editableIn({ action }: ApprovalDetail) {
+export function editableIn({ action }: Pick<ApprovalDetail, 'action'>) {
   const part = action.kind === 'http.request' ? 'body' : action.kind === 'mcp.call' ? 'arguments' : undefined
   const whole = part && action[part]
   if (!whole || typeof whole !== 'object' || Array.isArray(whole)) return undefined
@@ -14,15 +14,15 @@ export function editableIn({ action }: ApprovalDetail) {
   return fields.length > 0 ? { part, whole, fields: fields as [string, string | number][] } : undefined
 }
 
-export function EditFieldsDialog({ approval, onClose }: { approval: ApprovalDetail; onClose: () => void }) {
-  const [{ id, hash, part, whole, fields }] = useState({ ...approval, ...editableIn(approval)! })
+export function EditFieldsDialog(editing: Editing) {
+  const [{ part, whole, fields }] = useState(editableIn(editing.approval)!)
   const [typed, setTyped] = useState<Record<string, string>>({})
-  const edit = useEdit(id, onClose)
+  const { edit, request, lesson } = useEdit(editing)
   function submit() {
     const changed = fields
       .filter(([name]) => Object.hasOwn(typed, name))
       .map(([name, was]) => [name, typeof was === 'number' ? Number(typed[name]) : typed[name]])
-    edit.mutate({ id, hash, changes: { [part]: { ...whole, ...Object.fromEntries(changed) } } })
+    edit({ [part]: { ...whole, ...Object.fromEntries(changed) } })
   }
   return (
     <FormDialog
@@ -30,9 +30,9 @@ export function EditFieldsDialog({ approval, onClose }: { approval: ApprovalDeta
       title="Edit the wording"
       about="You see the request again before you sign it."
       action="Keep the changes"
-      request={edit}
+      request={request}
       submit={submit}
-      onClose={onClose}
+      onClose={editing.onClose}
     >
       {fields.map(([name, was]) => {
         const field = {
@@ -47,6 +47,7 @@ export function EditFieldsDialog({ approval, onClose }: { approval: ApprovalDeta
           <TextField key={name} {...field} />
         )
       })}
+      {lesson}
     </FormDialog>
   )
 }

@@ -14,7 +14,7 @@ import { moment } from '../ui/time.ts'
 import { capital } from '../ui/words.ts'
 import { Changes } from './Changes.tsx'
 
-type Shown<Kind = string> = ApprovalDetail['preview'] & { kind: Kind }
+export type Shown<Kind = string> = ApprovalDetail['preview'] & { kind: Kind }
 export type Email = Shown<'email'>
 type Frozen = Email['attachments'][number]
 
@@ -46,7 +46,7 @@ export function Preview({ warnings, ...given }: Pick<ApprovalDetail, 'preview' |
   )
 }
 
-function warn(warnings: ApprovalDetail['warnings']) {
+export function warn(warnings: ApprovalDetail['warnings']) {
   return warnings.map(({ text }) => (
     <Notice key={text} tone="warn">
       {text}
@@ -54,7 +54,7 @@ function warn(warnings: ApprovalDetail['warnings']) {
   ))
 }
 
-function Lines({ lines }: { lines: [name: string, value: ReactNode][] }) {
+export function Lines({ lines }: { lines: [name: string, value: ReactNode][] }) {
   return (
     <dl className="grid grid-cols-[minmax(3.25rem,auto)_minmax(0,1fr)] items-baseline gap-x-3 gap-y-2">
       {lines.map(([name, value], n) => (

@@ -1,7 +1,9 @@
-import { GitBranch, Globe, type LucideIcon, Mail, Plug, Send, Wrench } from 'lucide-react'
+import { GitBranch, Globe, Layers, type LucideIcon, Mail, Mails, Plug, Send, Wrench } from 'lucide-react'
 
 const icons: Record<string, LucideIcon> = {
   'email.send': Mail,
+  'email.mailing': Mails,
+  batch: Layers,
   'files.publish': Globe,
   'git.push': GitBranch,
   'http.request': Send,

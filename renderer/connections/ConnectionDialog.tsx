@@ -124,7 +124,7 @@ export function ConnectionDialog(props: {
       {kind.takesSecret && (settings.auth !== 'oauth' || settings.clientId) && (
         <TextField
           type="password"
-          required={Boolean(preset)}
+          required={Boolean(preset) && !(kind.kind === 'email' && settings.auth === 'oauth')}
           label={settings.clientId ? 'Client secret' : capital(kind.secretTitle ?? 'password')}
           hint={
             connection

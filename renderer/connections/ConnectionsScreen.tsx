@@ -11,6 +11,7 @@ import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { Tile } from '../ui/Tile.tsx'
 import { type Connection, ConnectionDialog, type Kind } from './ConnectionDialog.tsx'
+import { Leavers } from './Leavers.tsx'
 import { Uses } from './Uses.tsx'
 
 const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder, git: GitBranch, http: Globe }
@@ -58,6 +59,7 @@ export function ConnectionsScreen() {
           Add your email so that roles can propose messages, or a folder so that they can propose to publish files.
         </Empty>
       )}
+      {connections.some(({ kind }) => kind === 'email') && <Leavers />}
       {adding && (
         <ConnectionDialog
           kind={adding}

@@ -7,7 +7,9 @@ export const useLine = create<'connecting' | 'away' | 'open' | 'lost' | 'refused
 
 /** The tables behind each part of the API. A part that is not listed is read again after any change. */
 const reads: Record<string, string[]> = {
-  approvals: ['approvals', 'roles', 'regions'],
+  approvals: ['approvals', 'items', 'roles', 'regions'],
+  away: ['settings', 'triggers', 'approvals'],
+  rules: ['rules', 'repeats'],
   budgets: ['usage', 'settings', 'roles'],
   backups: ['settings'],
   doctor: ['secrets', 'connections'],
@@ -15,7 +17,7 @@ const reads: Record<string, string[]> = {
   results: [],
   search: [],
   changes: ['changes'],
-  connections: ['connections', 'secrets', 'mailRules', 'inboxes'],
+  connections: ['connections', 'secrets', 'mailRules', 'inboxes', 'leavers'],
   breakers: ['breakers'],
   triggers: ['triggers', 'firings', 'roles'],
   work: ['jobs', 'usage', 'claims', 'tasks', 'approvals', 'roles'],

@@ -12,6 +12,7 @@ import { usePages } from '../office/usePages.ts'
 import type { Job, Role } from '../office/views.ts'
 import { KeyNotice } from '../settings/KeyNotice.tsx'
 import { go, to } from '../shell/route.ts'
+import { Rules } from '../teaching/Rules.tsx'
 import { Badge, Tag } from '../ui/Badge.tsx'
 import { Boundary } from '../ui/Boundary.tsx'
 import { Button, LinkButton } from '../ui/Button.tsx'
@@ -137,6 +138,7 @@ function PersonnelFile(props: { role: Role; jobs: Job[]; more: (() => void) | un
           <Entry name="Instructions">
             <Instructions text={file.instructions || 'None yet. Edit the file to say how you like the work done.'} />
           </Entry>
+          {!id.includes('@') && <Rules role={id} />}
           {file.command && (
             <Entry name="Runs">
               <code className="line-clamp-6 font-mono text-small whitespace-pre-wrap">{file.command}</code>

@@ -8,7 +8,7 @@ import { type Tone, tints } from '../ui/Badge.tsx'
 import { Markdown } from '../ui/Markdown.tsx'
 import { Notice } from '../ui/Notice.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
-import { clock } from '../ui/time.ts'
+import { clock, moment } from '../ui/time.ts'
 import { Stop } from '../ui/Timeline.tsx'
 
 function mark(Icon: LucideIcon, tone: Tone = 'neutral') {
@@ -79,6 +79,10 @@ function Waiting({ wait, reason }: { wait: Job['waitsFor'][number]; reason: stri
   )
   if (wait.kind === 'approval') return forOwner('approvals', 'your signature', 'Review')
   if (wait.kind === 'answer') return forOwner('inbox', 'your answer', 'Read the question')
+  if (wait.kind === 'time' || wait.kind === 'reply') {
+    const what = wait.kind === 'reply' ? 'for an answer to its mail, at most ' : ''
+    return <Stop mark={mark(Clock)}>{`Waiting ${what}until ${moment(wait.deadline ?? '')}`}</Stop>
+  }
   if (wait.kind === 'job') return <Stop mark={mark(Hourglass)}>Waiting for a colleague</Stop>
   return (
     <Stop

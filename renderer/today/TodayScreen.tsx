@@ -2,6 +2,7 @@ import { useSuspenseQuery } from '@tanstack/react-query'
 import { Glasses } from 'lucide-react'
 import { useState } from 'react'
 import { RegionReport } from '../machines/Regions.tsx'
+import { AwayNotice, GoAway } from '../away/Away.tsx'
 import { api } from '../office/api.ts'
 import { useOffice } from '../office/useOffice.ts'
 import { Badge } from '../ui/Badge.tsx'
@@ -39,6 +40,7 @@ export function TodayScreen() {
               <button type="button" className="link" onClick={() => setInReports(true)}>
                 Daily reports
               </button>
+              · <GoAway />
             </p>
             <h1 className="mt-2 font-serif text-display">{greeting(today.at, ownerName)}</h1>
             <p className="font-serif text-letter text-ink-2">{today.headline}</p>
@@ -57,6 +59,7 @@ export function TodayScreen() {
             })}
           </ul>
         </header>
+        <AwayNotice />
         <div className="mt-6 grid grid-cols-1 items-start gap-9 min-[1150px]:grid-cols-[minmax(0,4fr)_minmax(0,7fr)]">
           <div className="grid grid-cols-1 gap-7">
             <Decide decisions={today.decide} />

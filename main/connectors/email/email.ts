@@ -2,14 +2,16 @@ import { basename } from 'node:path'
 import { domainToASCII } from 'node:url'
 import { z } from 'zod'
 import { defineAction, type Aiming, type Receipt } from '../../office/approvals/action.ts'
+import { freeSlotAt } from '../../office/approvals/items.ts'
 import { defineConnector } from '../../office/connections/connector.ts'
 import { connectionName } from '../../office/connections/grants.ts'
 import { readCopy } from '../../office/files/copies.ts'
 import { listSome } from '../../office/wording.ts'
+import { mailing } from './mailing.ts'
 import { presets } from './presets.ts'
 import type { Thread } from './reading.ts'
 import { recipientWarnings } from './recipients.ts'
-import { addressOf, mailbox, settingsSchema, type Settings } from './settings.ts'
+import { addressOf, mailbox, PER_DAY, PER_MINUTE, settingsSchema, subjectLine, type Settings } from './settings.ts'
 import { mailRead, mailSearch } from './tools.ts'
 
 const recipients = z.array(mailbox).max(100)
@@ -20,11 +22,7 @@ const schema = z.strictObject({
   to: recipients.min(1),
   cc: recipients.optional(),
   bcc: recipients.optional(),
-  subject: z
-    .string()
-    .min(1)
-    .max(500)
-    .regex(/^\P{Cc}*$/u, 'must be one line'),
+  subject: subjectLine,
   text: z.string().max(1_000_000),
   attachments: z.array(z.string().min(1).max(4096)).max(50).optional(),
   inReplyTo: z
@@ -42,6 +40,8 @@ function everyoneOn({ to, cc = [], bcc = [] }: Email): string[] {
 
 interface Target extends Pick<Settings, 'from' | 'smtp'> {
   thread: Thread | null
+  /** For one recipient's copy of a mailing. */
+  mailing?: { html: string } | undefined
 }
 
 function reachedBy(email: Email, receipt?: Receipt): string[] {
@@ -68,6 +68,7 @@ const sendEmail = defineAction({
   files: async ({ attachments = [] }) => attachments.map((path) => ({ path, name: basename(path) })),
   async target({ action: { inReplyTo } }, aiming: Aiming<Settings, Target>) {
     const { from, smtp, imap } = aiming.settings
+    if (aiming.seen?.mailing) return { ...aiming.seen, from, smtp }
     if (!inReplyTo || !imap) return { from, smtp, thread: inReplyTo ? { references: [inReplyTo], mails: [] } : null }
     const { readThread } = await import('./reading.ts')
     return { from, smtp, thread: await readThread(aiming, inReplyTo, aiming.seen?.thread ?? undefined) }
@@ -93,17 +94,21 @@ const sendEmail = defineAction({
     const reached = reachedBy(action, receipt)
     return [...reached, reached.length, action.subject, ...files.map((file) => file.name)]
   },
+  notBefore: ({ office, name, settings: { perMinute = PER_MINUTE, perDay = PER_DAY } }) =>
+    Math.max(freeSlotAt(office, name, Number(perMinute), 60_000), freeSlotAt(office, name, Number(perDay), 86_400_000)),
   async send({ action, files, target }, sending) {
-    const { office, approval, settings, secret } = sending
+    const { office, approval, settings } = sending
     const { deliver } = await import('./smtp.ts')
-    const { bytes, ...detail } = await deliver(settings, secret, {
+    const { bytes, ...detail } = await deliver(sending, {
       email: action,
       recipients: everyoneOn(action),
       id: approval,
+      mailing: target.mailing,
       references: target.thread?.references,
       attachments: () => files.map(({ name, sha256 }) => ({ filename: name, content: readCopy(office, sha256) })),
     })
-    if (settings.imap)
+    // Hundreds of copies of a mailing would bury the owner's own mail.
+    if (settings.imap && !target.mailing)
       sending.afterwards(async () => (await import('./imap.ts')).keepInSent(sending, detail.messageId, bytes))
     const refused = detail.rejected.length > 0 ? ` It refused ${detail.rejected.join(', ')}, who did not get it.` : ''
     return {
@@ -119,17 +124,23 @@ export const email = defineConnector<Settings>({
   title: 'Email',
   settings: settingsSchema,
   presets,
-  secret: { title: 'password', needed: ({ user }) => user !== undefined },
-  server: ({ smtp }) => new URL(smtp).hostname,
+  secret: { title: 'password', needed: ({ user, auth }) => user !== undefined && auth !== 'oauth' },
+  server: ({ smtp, auth, tokenUrl, clientId }) =>
+    [new URL(smtp).hostname, ...(auth === 'oauth' ? [tokenUrl, clientId] : [])].join(' '),
+  signIn: {
+    needed: ({ auth }) => auth === 'oauth',
+    begin: async (access) => (await import('./oauth.ts')).beginSignIn(access),
+  },
   describe: ({ from }) => addressOf(from),
   async test(access) {
-    ;(await (await import('./smtp.ts')).signIn(access.settings, access.secret)).quit()
+    ;(await (await import('./smtp.ts')).signIn(access)).quit()
     if (access.settings.imap) await (await import('./imap.ts')).withImap(access, async () => {})
   },
   inbox: {
     end: async (access) => (await import('./inbox.ts')).inbox.end(access),
+    answersTo: async (...asked) => (await import('./inbox.ts')).inbox.answersTo(...asked),
     follow: async (...asked) => (await import('./inbox.ts')).inbox.follow(...asked),
   },
-  actions: [sendEmail],
+  actions: [sendEmail, mailing],
   tools: [mailSearch, mailRead],
 })

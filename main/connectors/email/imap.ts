@@ -2,15 +2,22 @@ import { ImapFlow, type ImapFlowOptions } from 'imapflow'
 import type { Access } from '../../office/connections/connector.ts'
 import { messageOf, Refusal } from '../../office/refusal.ts'
 import { hostOf, isLoopback } from '../addresses.ts'
+import { accessToken } from './oauth.ts'
 import { addressOf, type Settings } from './settings.ts'
 
 /** Signs in to the incoming server for as long as `work` takes. */
 export async function withImap<T>(
-  { office, name, settings: { imap, user, from }, secret }: Access<Settings>,
+  access: Access<Settings>,
   work: (client: ImapFlow) => Promise<T>,
-  { signal = office.closing, ...options }: Partial<ImapFlowOptions> & { signal?: AbortSignal } = {},
+  { signal = access.office.closing, ...options }: Partial<ImapFlowOptions> & { signal?: AbortSignal } = {},
 ): Promise<T> {
+  const {
+    name,
+    settings: { imap, user, from, auth },
+    secret,
+  } = access
   if (!imap) throw new Refusal(`${name} has no incoming server. The owner can add one under Connections.`)
+  const proof = auth === 'oauth' ? { accessToken: await accessToken(access) } : { pass: secret ?? '' }
   signal.throwIfAborted()
   const url = new URL(imap)
   const secure = url.protocol === 'imaps:'
@@ -19,7 +26,7 @@ export async function withImap<T>(
     port: Number(url.port) || (secure ? 993 : 143),
     secure,
     ...(!secure && { doSTARTTLS: !isLoopback(url) }),
-    auth: { user: user ?? addressOf(from), pass: secret ?? '' },
+    auth: { user: user ?? addressOf(from), ...proof },
     logger: false,
     disableAutoIdle: true,
     connectionTimeout: 20_000,
@@ -33,7 +40,9 @@ export async function withImap<T>(
   try {
     await client.connect().catch((error: unknown) => {
       const refused = error instanceof Error && 'authenticationFailed' in error
-      const what = refused ? 'refused the user name or password' : `cannot be reached (${messageOf(error)})`
+      const what = refused
+        ? `refused the ${auth === 'oauth' ? 'sign-in' : 'user name or password'}`
+        : `cannot be reached (${messageOf(error)})`
       throw new Refusal(`The incoming mail server ${url.hostname} ${what}.`)
     })
     return await work(client)

@@ -3,8 +3,9 @@ import { hash } from 'node:crypto'
 import { stringify } from 'yaml'
 import { z } from 'zod'
 import type { Access, Arrival, Inbox } from '../../office/connections/connector.ts'
+import { addLeaver } from '../../office/connections/leavers.ts'
 import { now } from '../../office/store/store.ts'
-import { searchUids, withImap } from './imap.ts'
+import { findFolder, openFolder, searchUids, withImap } from './imap.ts'
 import { fetchMail, parseMail } from './reading.ts'
 import { addressOf, type Settings } from './settings.ts'
 
@@ -25,7 +26,14 @@ async function arrivalOf(
   { name, settings }: Access<Settings>,
   got: FetchMessageObject,
 ): Promise<Arrival | undefined> {
-  const { headerLines, from, subject = '', messageId } = await parseMail(got.headers ?? Buffer.alloc(0))
+  const {
+    headerLines,
+    from,
+    subject = '',
+    messageId,
+    inReplyTo,
+    references,
+  } = await parseMail(got.headers ?? Buffer.alloc(0))
   const sender = from?.value[0]?.address?.toLowerCase() ?? ''
   const automatic =
     /^(?:auto-submitted:\s*auto-replied|x-auto(?:reply|respond):|precedence:\s*auto[_-]reply|return-path:\s*<>|content-type:\s*multipart\/report)/i
@@ -38,6 +46,8 @@ async function arrivalOf(
   if (ignored) return undefined
   return {
     key: hash('sha256', JSON.stringify([name, sender, subject, messageId ?? got.headers?.toString()])).slice(0, 24),
+    id: messageId ?? String(got.uid),
+    answers: [...new Set([inReplyTo, references].join().match(/(?<=<)approval_[\da-f]+/g))],
     from: sender,
     subject,
     async files() {
@@ -48,8 +58,37 @@ async function arrivalOf(
   }
 }
 
+/** Notes everyone who has written with the subject "unsubscribe", also if the owner has filed or binned that mail. */
+export function collectLeavers(access: Access<Settings>): Promise<void> {
+  return withImap(access, async (client) => {
+    for (const name of ['inbox', 'all', 'archive', 'junk', 'trash']) {
+      if (!(await findFolder(client, name))) continue
+      await openFolder(client, name)
+      const uids = await searchUids(client, { subject: 'unsubscribe' })
+      const mails =
+        uids.length > 0 ? await client.fetchAll(uids, { envelope: true, internalDate: true }, { uid: true }) : []
+      for (const { envelope, internalDate = new Date() } of mails) {
+        const address = envelope?.from?.[0]?.address
+        const asks = /^\W*(?:\w{2,3}:\W*)*(?:please )?unsubscribe\b/i.test(envelope?.subject ?? '')
+        if (address && asks) addLeaver(access.office, address, 'office', new Date(internalDate).toISOString())
+      }
+    }
+  })
+}
+
 export const inbox: Inbox<Settings> = {
   end: (access) => withImap(access, openInbox),
+  answersTo: (access, approval) =>
+    withImap(access, async (client) => {
+      await openInbox(client)
+      const uids = await searchUids(client, {
+        or: [{ header: { references: approval } }, { header: { 'in-reply-to': approval } }],
+      })
+      const mails = uids.length > 0 ? await client.fetchAll(uids, { headers: true }, { uid: true }) : []
+      return (await Promise.all(mails.map((got) => arrivalOf(client, access, got)))).filter(
+        (mail) => mail !== undefined,
+      )
+    }),
   follow: (access, given, listener, signal) =>
     withImap(
       access,

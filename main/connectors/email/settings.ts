@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { serviceAddress } from '../addresses.ts'
 
 const ADDRESS = String.raw`[^\s\p{C}<>()\[\]\\,;:"@]+@[^\s\p{C}<>()\[\]\\,;:"@]+`
 const MAILBOX = new RegExp(String.raw`^(?:(${ADDRESS})|([^\p{C}<>@]*)<(${ADDRESS})>)$`, 'u')
@@ -9,6 +10,12 @@ export const mailbox = z
   .trim()
   .max(320)
   .regex(MAILBOX, 'must be one mail address, such as ada@example.com or Ada <ada@example.com>')
+
+export const subjectLine = z
+  .string()
+  .min(1)
+  .max(500)
+  .regex(/^\P{Cc}*$/u, 'must be one line')
 
 export function addressOf(text: string): string {
   const [, bare, , named] = MAILBOX.exec(text) ?? []
@@ -25,13 +32,43 @@ function serverAddress(protocol: string): z.ZodURL {
     .refine((text) => !URL.parse(text)?.username && !URL.parse(text)?.password, 'must not hold a user or password')
 }
 
-export const settingsSchema = z.strictObject({
-  from: mailbox.meta({ title: 'Send as', description: 'Such as Marta Lind <marta@example.com>' }),
-  smtp: serverAddress('smtp').meta({ title: 'Outgoing server', description: 'Such as smtps://smtp.example.com:465' }),
-  imap: serverAddress('imap')
-    .optional()
-    .meta({ title: 'Incoming server', description: 'Such as imaps://imap.example.com:993' }),
-  user: z.string().optional().meta({ title: 'User name', description: 'Usually your mail address' }),
-})
+/** Within what Microsoft 365 allows in a minute, and with room to spare in what a free Gmail account allows in a day. */
+export const PER_MINUTE = 30
+export const PER_DAY = 450
+
+const count = z
+  .string()
+  .trim()
+  .regex(/^[1-9]\d{0,6}$/, 'must be a whole number')
+  .optional()
+const onlyWith = { field: 'auth', value: 'oauth' }
+
+export const settingsSchema = z
+  .strictObject({
+    from: mailbox.meta({ title: 'Send as', description: 'Such as Marta Lind <marta@example.com>' }),
+    smtp: serverAddress('smtp').meta({ title: 'Outgoing server', description: 'Such as smtps://smtp.example.com:465' }),
+    imap: serverAddress('imap')
+      .optional()
+      .meta({ title: 'Incoming server', description: 'Such as imaps://imap.example.com:993' }),
+    user: z.string().optional().meta({ title: 'User name', description: 'Usually your mail address' }),
+    auth: z
+      .enum(['password', 'oauth'])
+      .optional()
+      .meta({ title: 'Signs in', choices: { password: 'With a password', oauth: 'In the browser (OAuth)' } }),
+    clientId: z
+      .string()
+      .trim()
+      .optional()
+      .meta({ title: 'Client id', description: 'Of the app that you registered with the provider', onlyWith }),
+    signInUrl: serviceAddress.optional().meta({ title: 'Sign-in address', onlyWith }),
+    tokenUrl: serviceAddress.optional().meta({ title: 'Token address', onlyWith }),
+    scope: z.string().optional().meta({ title: 'Scope', onlyWith }),
+    perMinute: count.meta({ title: 'Mails a minute', description: `For batches and mailings. ${PER_MINUTE} if empty` }),
+    perDay: count.meta({ title: 'Mails a day', description: `For batches and mailings. ${PER_DAY} if empty` }),
+  })
+  .refine(
+    ({ auth, clientId, signInUrl, tokenUrl }) => auth !== 'oauth' || (clientId && signInUrl && tokenUrl),
+    'needs a client id, a sign-in address and a token address to sign in in the browser',
+  )
 
 export type Settings = z.infer<typeof settingsSchema>

@@ -1,19 +1,23 @@
 import { Readable } from 'node:stream'
 import MailComposer from 'nodemailer/lib/mail-composer'
 import SMTPConnection from 'nodemailer/lib/smtp-connection'
+import XOAuth2 from 'nodemailer/lib/xoauth2'
 import { NotSent } from '../../office/approvals/action.ts'
+import type { Access } from '../../office/connections/connector.ts'
 import { codeOf, messageOf } from '../../office/refusal.ts'
 import { hostOf, isLoopback } from '../addresses.ts'
 import type { Email } from './email.ts'
+import { accessToken } from './oauth.ts'
 import { addressOf, nameOf, type Settings } from './settings.ts'
 
 interface Outgoing {
-  email: Email
+  email: Omit<Email, 'kind' | 'connection'>
+  mailing?: { html: string } | undefined
   recipients: string[]
   /** Makes the Message-ID, by which the owner can look for a mail of unknown outcome. */
   id: string
-  references: string[] | undefined
-  attachments: () => { filename: string; content: Buffer }[]
+  references?: string[] | undefined
+  attachments?: () => { filename: string; content: Buffer }[]
 }
 
 export interface Delivery {
@@ -36,7 +40,12 @@ function step<T>(
   })
 }
 
-export async function signIn({ smtp, user, from }: Settings, password: string | undefined): Promise<SMTPConnection> {
+export async function signIn(access: Access<Settings>): Promise<SMTPConnection> {
+  const {
+    settings: { smtp, from, auth, user = addressOf(from) },
+    secret,
+  } = access
+  const oauth2 = auth === 'oauth' && new XOAuth2({ user, accessToken: await accessToken(access) })
   const url = new URL(smtp)
   const { protocol, hostname, port } = url
   const secure = protocol === 'smtps:'
@@ -54,17 +63,22 @@ export async function signIn({ smtp, user, from }: Settings, password: string | 
   connection.on('error', () => connection.close())
   try {
     await step(connection, (done) => connection.connect(done))
-    if (password)
-      await step(connection, (done) => connection.login({ user: user ?? addressOf(from), pass: password }, done))
+    const credentials = oauth2 ? { type: 'OAUTH2' as const, user, oauth2 } : secret && { user, pass: secret }
+    if (credentials) await step(connection, (done) => connection.login(credentials, done))
     return connection
   } catch (error) {
     connection.close()
-    const what = codeOf(error) === 'EAUTH' ? 'refused the user name or password' : 'cannot be reached'
+    const what =
+      codeOf(error) === 'EAUTH' ? `refused the ${oauth2 ? 'sign-in' : 'user name or password'}` : 'cannot be reached'
     throw new Error(`The mail server ${hostname} ${what} (${messageOf(error)}).`, { cause: error })
   }
 }
 
-function compose({ from }: Settings, { email, references, attachments }: Outgoing, messageId: string): Promise<Buffer> {
+function compose(
+  { from }: Settings,
+  { email, references, attachments, mailing }: Outgoing,
+  messageId: string,
+): Promise<Buffer> {
   const box = (text: string): { name: string; address: string } => ({ name: nameOf(text), address: addressOf(text) })
   const { to, cc = [], subject, text, inReplyTo } = email
   const mail = {
@@ -76,20 +90,25 @@ function compose({ from }: Settings, { email, references, attachments }: Outgoin
     messageId,
     inReplyTo,
     references,
-    attachments: attachments(),
+    attachments: attachments?.(),
+    ...(mailing && {
+      html: mailing.html,
+      headers: { 'List-Unsubscribe': `<mailto:${addressOf(from)}?subject=unsubscribe>`, Precedence: 'bulk' },
+    }),
   }
   return new MailComposer({ ...mail, disableFileAccess: true, disableUrlAccess: true }).compile().build()
 }
 
 /** A failure is certain until the whole message has been handed over, and after that only if the server says no. */
-export async function deliver(settings: Settings, password: string | undefined, outgoing: Outgoing): Promise<Delivery> {
+export async function deliver(access: Access<Settings>, outgoing: Outgoing): Promise<Delivery> {
+  const { settings } = access
   const from = addressOf(settings.from)
   const messageId = `<${outgoing.id}@${from.split('@')[1]}>`
   let message: Readable | undefined
   let connection: SMTPConnection | undefined
   try {
     const bytes = await compose(settings, outgoing, messageId)
-    const open = (connection = await signIn(settings, password))
+    const open = (connection = await signIn(access))
     const stream = (message = Readable.from([bytes], { objectMode: false }))
     const envelope = { from, to: outgoing.recipients, size: bytes.length }
     const sent = await step<Partial<Delivery>>(open, (done) => open.send(envelope, stream, done))

@@ -1,16 +1,10 @@
 import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@modelcontextprotocol/client'
-import { randomBytes } from 'node:crypto'
-import { createServer } from 'node:http'
-import { isDeepStrictEqual } from 'node:util'
-import { listen, shut } from '../../doors/http.ts'
-import { getConnection, signInSecret } from '../../office/connections/connections.ts'
+import { signInSecret } from '../../office/connections/connections.ts'
 import type { Access } from '../../office/connections/connector.ts'
-import { log } from '../../office/log/log.ts'
-import { messageOf, Refusal } from '../../office/refusal.ts'
+import { Refusal } from '../../office/refusal.ts'
 import { isSafeWebAddress } from '../addresses.ts'
+import { awaitBrowser } from '../callback.ts'
 import { CALLBACK_PORT, type Settings } from './settings.ts'
-
-const PATIENCE_MS = 600_000
 
 type Held<Method extends 'clientInformation' | 'tokens'> = Awaited<ReturnType<OAuthClientProvider[Method]>>
 
@@ -21,9 +15,6 @@ interface SignIn {
   tokens?: Held<'tokens'>
   discovery?: OAuthDiscoveryState
 }
-
-/** The sign-ins that wait for a browser. A new one ends the one before, which may hold the port. */
-const waiting = new WeakMap<object, () => void>()
 
 function providerOf({ office, name, settings, secret }: Access<Settings>, held: SignIn): OAuthClientProvider {
   let verifier = ''
@@ -76,47 +67,21 @@ export function signedIn(access: Access<Settings>): OAuthClientProvider {
 
 /** Listens for the browser to come back, and gives the address to send it to. */
 export async function beginSignIn(access: Access<Settings>): Promise<string> {
-  const { office, name, settings } = access
+  const { settings } = access
   if (settings.auth !== 'oauth' || !settings.url) throw new Refusal('It is not set to sign in in the browser.')
   const options = { serverUrl: settings.url, scope: settings.scope }
-  const state = randomBytes(24).toString('base64url')
-  const server = createServer()
-  waiting.get(office)?.()
-  const port = await listen(server, settings.clientId ? { required: CALLBACK_PORT } : {})
-  const timer = setTimeout(() => end(), PATIENCE_MS)
-  const end = (): void => {
-    clearTimeout(timer)
-    office.closing.removeEventListener('abort', end)
-    shut(server)
-  }
-  waiting.set(office, end)
-  office.closing.addEventListener('abort', end)
-
+  const { state, redirectUrl, end } = await awaitBrowser(
+    access,
+    (authorizationCode, query): Promise<unknown> =>
+      auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined }),
+    settings.clientId ? CALLBACK_PORT : undefined,
+  )
   let address = ''
   const provider: OAuthClientProvider = {
-    ...providerOf(access, { id: state, redirectUrl: `http://127.0.0.1:${port}/callback` }),
+    ...providerOf(access, { id: state, redirectUrl }),
     state: () => state,
     redirectToAuthorization: (url) => void (address = url.href),
   }
-  const finish = async (query: URLSearchParams): Promise<string> => {
-    const authorizationCode = query.get('code')
-    if (!authorizationCode) throw new Error(query.get('error_description') ?? query.get('error') ?? 'it gave no code')
-    if (!isDeepStrictEqual(getConnection(office, name).settings, settings))
-      throw new Error('the connection was changed in the meantime')
-    await auth(provider, { ...options, authorizationCode, iss: query.get('iss') ?? undefined })
-    log(office, { actor: 'owner', kind: 'connection', text: `Signed in to ${name}` })
-    return `You are signed in to ${name}. You can close this page.`
-  }
-  server.on('request', (request, response) => {
-    const query = URL.parse(request.url ?? '', 'http://127.0.0.1')?.searchParams
-    if (query?.get('state') !== state) return void response.writeHead(404).end()
-    response.setHeaders(
-      new Headers({ 'content-type': 'text/plain; charset=utf-8', 'x-content-type-options': 'nosniff' }),
-    )
-    void finish(query)
-      .catch((error: unknown) => `The sign-in to ${name} failed: ${messageOf(error)}`)
-      .then((text) => response.end(text, end))
-  })
   try {
     await auth(provider, options)
     if (!isSafeWebAddress(address)) throw new Error('Its sign-in page is not at an https address.')

@@ -1,11 +1,14 @@
 import { z } from 'zod'
-import { getApproval } from '../../office/approvals/approvals.ts'
+import { bringBack, settleItem } from '../../office/approvals/again.ts'
+import { getApproval, isUnderWay } from '../../office/approvals/approvals.ts'
 import {
   acknowledgeApproval,
   declineApproval,
   editApproval,
+  sendTrial,
   settleApproval,
   signApproval,
+  stopSending,
 } from '../../office/approvals/decisions.ts'
 import { approvalsAsCsv } from '../../office/approvals/export.ts'
 import {
@@ -61,7 +64,7 @@ export const approvals = router({
   sign: procedure.input(z.object({ id, hash: sha256 })).mutation(async ({ ctx: { office }, input }) => {
     if (isFar(input.id)) return decideFar<ApprovalView>(office, { do: 'sign', ...input })
     await signApproval(office, input.id, input.hash)
-    const ended = (): boolean => getApproval(office, input.id).state !== 'sending'
+    const ended = (): boolean => !isUnderWay(getApproval(office, input.id))
     await office.store.until(ended, AbortSignal.timeout(PATIENCE_MS)).catch(() => false)
     return approvalView(office, getApproval(office, input.id))
   }),
@@ -87,6 +90,35 @@ export const approvals = router({
       isFar(input.id)
         ? decideFar<void>(ctx.office, { do: 'acknowledge', ...input })
         : acknowledgeApproval(ctx.office, input.id),
+    ),
+  /** Puts an expired draft, or the failed items of a batch, back in the queue. Returns the card that waits. */
+  bringBack: procedure
+    .input(byId)
+    .mutation(async ({ ctx, input }) =>
+      isFar(input.id)
+        ? input.id.replace(/^[^@]*/, await decideFar<string>(ctx.office, { do: 'bringBack', ...input }))
+        : bringBack(ctx.office, input.id),
+    ),
+  /** Stops the rest of a batch or a mailing. */
+  stop: procedure
+    .input(byId)
+    .mutation(({ ctx, input }) =>
+      isFar(input.id) ? decideFar<void>(ctx.office, { do: 'stop', ...input }) : stopSending(ctx.office, input.id),
+    ),
+  /** Sends the owner a test of a mailing, and returns the address. */
+  test: procedure
+    .input(z.object({ id, hash: sha256 }))
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<string>(ctx.office, { do: 'test', ...input })
+        : sendTrial(ctx.office, input.id, input.hash),
+    ),
+  settleItem: procedure
+    .input(z.object({ id, item: z.string().max(320), arrived: z.boolean() }))
+    .mutation(({ ctx, input }) =>
+      isFar(input.id)
+        ? decideFar<void>(ctx.office, { do: 'settleItem', ...input })
+        : settleItem(ctx.office, input.id, input.item, input.arrived),
     ),
   /** Every approval, as CSV. */
   export: procedure.query(({ ctx }) => approvalsAsCsv(ctx.office)),

@@ -1,12 +1,20 @@
 import { z } from 'zod'
 import { removeConnection, saveConnection, secretNeeded, useConnection } from '../../office/connections/connections.ts'
 import { setGrants } from '../../office/connections/grants.ts'
+import { addLeaver, listLeavers, removeLeaver } from '../../office/connections/leavers.ts'
 import { addMailRule, mailRuleSchema, removeMailRule } from '../../office/connections/rules.ts'
 import { connectionViews, connectorViews } from '../../office/connections/views.ts'
 import { byId, id, procedure, router } from './trpc.ts'
 
 const wanted = z.object({ kind: id, settings: z.record(id, z.string().max(20_000)) })
 const byName = z.object({ name: id })
+const byAddress = z.object({
+  address: z
+    .string()
+    .trim()
+    .max(320)
+    .regex(/^[^\s@<>]+@[^\s@<>]+$/, 'must be one mail address'),
+})
 const names = z.array(id).max(1000).optional()
 
 export const connections = router({
@@ -39,6 +47,10 @@ export const connections = router({
     .mutation(({ ctx, input }) =>
       useConnection(ctx.office, input.name, (connector, access) => connector.signIn?.begin(access)),
     ),
+  /** Those who get no more mailings. */
+  leavers: procedure.query(({ ctx }) => listLeavers(ctx.office)),
+  addLeaver: procedure.input(byAddress).mutation(({ ctx, input }) => addLeaver(ctx.office, input.address, 'owner')),
+  removeLeaver: procedure.input(byAddress).mutation(({ ctx, input }) => removeLeaver(ctx.office, input.address)),
   addRule: procedure.input(mailRuleSchema).mutation(({ ctx, input }) => addMailRule(ctx.office, input)),
   removeRule: procedure.input(byId).mutation(({ ctx, input }) => removeMailRule(ctx.office, input.id)),
 })

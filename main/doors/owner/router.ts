@@ -1,4 +1,5 @@
 import { approvals } from './approvals.ts'
+import { away } from './away.ts'
 import { backups } from './backups.ts'
 import { budgets } from './budgets.ts'
 import { connections } from './connections.ts'
@@ -18,6 +19,7 @@ import { results } from './results.ts'
 import { roles } from './roles.ts'
 import { search } from './search.ts'
 import { spawning } from './spawning.ts'
+import { rules } from './teaching.ts'
 import { router } from './trpc.ts'
 import { breakers, triggers, work } from './work.ts'
 import { workflows } from './workflows.ts'
@@ -45,6 +47,8 @@ export const ownerRouter = router({
   letters,
   questions,
   approvals,
+  rules,
+  away,
   connections,
   links,
   parcels,

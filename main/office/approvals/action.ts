@@ -34,18 +34,43 @@ export interface Receipt {
   partial?: boolean
   /** What the role that asked is given. */
   result?: unknown
+  /** For a batch or a mailing: the receipt of each item that went out. */
+  items?: Record<string, Receipt>
 }
 
 /** Something on a card that the owner might miss. */
 export interface Warning {
-  kind: 'new-recipient' | 'look-alike' | 'hidden' | 'link' | 'secret' | 'repeat' | 'unshown'
+  kind: 'new-recipient' | 'look-alike' | 'hidden' | 'link' | 'secret' | 'repeat' | 'unshown' | 'moved'
   /** Two or three words, for the queue. */
   label: string
   text: string
+  /** In a batch: the item that it is about. */
+  item?: string
 }
 
 /** A failure that is certain: nothing went out. Any other error from `send` leaves the outcome unknown. */
 export class NotSent extends Refusal {}
+
+/** The owner stopped it before any of it went out. */
+export class Withdrawn extends NotSent {}
+
+/** The items that are left go out later, when `send` is called again. */
+export class Postponed extends Error {
+  readonly until: number
+
+  constructor(until: number, why: string) {
+    super(why)
+    this.until = until
+  }
+}
+
+/** One send of a batch or a mailing. */
+export interface Item {
+  /** Stays the same through every edit. */
+  id: string
+  title: string
+  frozen: () => Frozen
+}
 
 export interface Sending<Settings> extends Actor, Access<Settings> {
   approval: string
@@ -70,6 +95,16 @@ export interface ActionKind<A = Action, Settings = unknown, Target = unknown> {
   /** The files that go with it: where each is read, with the role's rights, and its name at the other end. */
   files?(action: A, actor: Actor): Promise<{ path: string; name: string }[]>
   target(frozen: Omit<Frozen<A>, 'target'>, aiming: Aiming<Settings, Target>): Target | Promise<Target>
+  /** For a kind whose target has parts that an edit keeps, and parts that it does not. */
+  targetAfterEdit?(edited: Omit<Frozen<A>, 'target'>, before: Frozen<A, Target>, author: Actor): Promise<Target>
+  /** For an action that is many, less those named in its field `without`. Its `send` ends in `sendItems`. */
+  items?(frozen: Frozen<A, Target>): Item[]
+  /** The kind of its items, if that is always the same. A role that may never propose those is not told of it. */
+  itemKind?: string
+  /** As an item: when the connection's limits next allow one. */
+  notBefore?(access: Access<Settings>): number
+  /** Sends the owner a test, and says where to. */
+  trial?(frozen: Frozen<A, Target>, access: Access<Settings>): Promise<string>
   title(frozen: Frozen<A, Target>): string
   preview(frozen: Frozen<A, Target>, office: Office): Preview | Promise<Preview>
   /** Where it goes, in the owner's words. With a receipt, where it went. */

@@ -1,12 +1,15 @@
+import { awayOf } from '../away/state.ts'
 import { getJob } from '../jobs/jobs.ts'
 import { settle, type JobEvent } from '../jobs/waits.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { Refusal } from '../refusal.ts'
 import { findRole } from '../roles/roles.ts'
-import { now } from '../store/store.ts'
+import { settingsOf } from '../settings/settings.ts'
+import { inMs, now } from '../store/store.ts'
 import type { Actor } from '../tools/tool.ts'
 import { actionKindOf, type Action, type Frozen, type Receipt, type Warning } from './action.ts'
+import type { Basis } from './basis.ts'
 import { recordDestinations } from './destinations.ts'
 import { reveal } from './hidden.ts'
 
@@ -48,6 +51,15 @@ export interface Approval {
   needsOwner: number
   /** 1 while the steps that follow its receipt are under way. */
   finishing: number
+  basis: Basis | null
+  /** 1 if its job asked to end on the receipt. */
+  endsJob: number
+  /** 1 if its role said when it stops being of use. That holds while the owner is away, too. */
+  timeBound: number
+  /** 1 if the owner put it back in the queue, so that it outlives its job. */
+  broughtBack: number
+  /** While it is "sending" and nothing is under way: when the next item goes out. */
+  resumeAt: string | null
   proposedAt: string
   expiresAt: string
   signedAt: string | null
@@ -77,6 +89,33 @@ export function isEdited({ proposed, frozen }: Approval): boolean {
 
 export function isUnsigned({ state }: Approval): boolean {
   return state === 'in-review' || state === 'waiting'
+}
+
+export function isUnderWay({ state, resumeAt }: Approval): boolean {
+  return state === 'sending' && !resumeAt
+}
+
+export function latestExpiry(office: Office): string {
+  return inMs(settingsOf(office).approvalDays * 86_400_000)
+}
+
+/** Whether its expiry waits for the owner to come back. */
+export function isHeld(office: Office, { timeBound }: Approval): boolean {
+  return !timeBound && awayOf(office) !== undefined
+}
+
+export function hasExpired(office: Office, approval: Approval): boolean {
+  return approval.expiresAt <= now() && !isHeld(office, approval)
+}
+
+/** Leaves out the items that have not begun to go out, and says whether there were any. */
+export function haltItems({ store }: Office, id: string, note: string): boolean {
+  return store.transaction(() => {
+    store.run('UPDATE approvals SET resumeAt = ? WHERE id = ? AND resumeAt IS NOT NULL', now(), id)
+    return (
+      store.run(`UPDATE items SET state = 'skipped', note = ? WHERE approval = ? AND state = 'queued'`, note, id) > 0
+    )
+  })
 }
 
 export const standings: Record<ApprovalState, string> = {
@@ -117,6 +156,7 @@ export function closeApproval(
       note,
       receipt,
       needsOwner: state === 'failed' || state === 'unknown' || receipt?.partial === true,
+      resumeAt: null,
       endedAt: now(),
     })
     const text = [`${logWords[state]}: ${approvalTitle(office, approval)}`, note ?? receipt?.text]
@@ -150,7 +190,8 @@ export function outcomeEvent(approval: Approval): JobEvent {
 export function withdrawApprovals(office: Office, job: string): void {
   const stopped = getJob(office, job).state === 'stopped'
   for (const approval of office.store.all<Approval>('SELECT * FROM approvals WHERE job = ?', job)) {
-    if (isUnsigned(approval) || (stopped && approval.state === 'failed'))
+    if (stopped && approval.state === 'sending') haltItems(office, approval.id, 'Its job was stopped.')
+    if ((isUnsigned(approval) && (stopped || !approval.broughtBack)) || (stopped && approval.state === 'failed'))
       closeApproval(office, approval, 'withdrawn', 'office')
   }
 }

@@ -11,11 +11,15 @@ import {
   authorOf,
   closeApproval,
   getApproval,
+  haltItems,
+  hasExpired,
   standings,
   type Approval,
   type ApprovalState,
 } from './approvals.ts'
-import { accessFor, freezeFiles, withTarget } from './freeze.ts'
+import { outdated } from './basis.ts'
+import { accessFor, aimAfterEdit, freezeFiles, isUnchanged, refuseEmpty, withTarget } from './freeze.ts'
+import { queueItems } from './items.ts'
 import { recordSent, send } from './sender.ts'
 
 const SIGNABLE: ApprovalState[] = ['waiting', 'failed']
@@ -48,20 +52,21 @@ async function refreeze(
   })
 }
 
-/** Replaces fields of the action, and returns the hash of the new wording. The owner's own edit needs no new review. */
+/** Replaces fields of the action, or with null drops them, and returns the hash of the new wording. The owner's own edit needs no new review. */
 export async function editApproval(office: Office, id: string, seen: string, changes: object): Promise<string> {
   const approval = expect(office, id, SIGNABLE, seen)
   const before = approval.frozen
   const kind = actionKindOf(office, before.action.kind)
-  const action = parseOrRefuse(kind.schema, { ...before.action, ...changes }, 'The edited action')
-  const kept = (fields: string[] = []): boolean =>
-    fields.every((field) => isDeepStrictEqual(action[field], before.action[field]))
+  const fields = Object.entries({ ...before.action, ...changes }).filter(
+    ([name, value]) => value !== null || !(name in changes),
+  )
+  const action = parseOrRefuse(kind.schema, Object.fromEntries(fields), 'The edited action')
   const author = authorOf(office, approval)
-  const files = kept(kind.fileFields) ? before.files : await freezeFiles(author, action, before.files)
-  // An edit must not paper over a target that has moved on: signing is what notices that.
-  const frozen = kept(['connection', ...(kind.targetFields ?? [])])
-    ? { action, files, target: before.target }
-    : await withTarget(author, { action, files, target: undefined })
+  const files = isUnchanged(before.action, action, kind.fileFields)
+    ? before.files
+    : await freezeFiles(author, action, before.files)
+  const frozen = await aimAfterEdit(author, { action, files }, before)
+  refuseEmpty(office, frozen)
   await refreeze(office, approval, frozen, 'owner', 'Edited')
   return hashOf(frozen)
 }
@@ -78,9 +83,14 @@ export async function signApproval(office: Office, id: string, seen: string): Pr
     )
   })
   const approval = expect(office, id, SIGNABLE, seen)
-  if (approval.expiresAt <= now()) {
+  if (hasExpired(office, approval)) {
     expireApproval(office, approval)
     throw new Refusal(`“${title}” has expired, so it was not sent.`)
+  }
+  const stale = outdated(authorOf(office, approval), approval.basis)
+  if (stale) {
+    closeUnsent(office, approval, 'returned', 'office', stale)
+    throw new Refusal(`Nothing was sent, and “${title}” has gone back to its role. ${stale}`)
   }
   if (hashOf(current) !== seen || !isDeepStrictEqual(settings(), looked)) {
     await refreeze(office, approval, current, 'office', 'Its destination changed, so it is back with you')
@@ -97,6 +107,7 @@ export async function signApproval(office: Office, id: string, seen: string): Pr
       signedAt: now(),
       endedAt: null,
     })
+    queueItems(office, id, approval.frozen)
     const detail = { approval: id, hash: seen, ...approval.frozen }
     log(office, { actor: 'owner', kind: 'signed', text: `Countersigned: ${title}`, job: approval.job, detail })
   })
@@ -126,6 +137,32 @@ export function expireApproval(office: Office, approval: Approval): void {
 export function declineApproval(office: Office, id: string, state: 'returned' | 'rejected', note?: string): void {
   const approval = expect(office, id, state === 'rejected' ? ['in-review', ...SIGNABLE] : ['in-review', 'waiting'])
   closeUnsent(office, approval, state, 'owner', note)
+}
+
+/** Stops a batch or a mailing that is going out, or waits for its time. */
+export function stopSending(office: Office, id: string): void {
+  const approval = expect(office, id, ['sending'])
+  office.store.transaction(() => {
+    if (!haltItems(office, id, 'You stopped it.')) throw new Refusal('The last of it is already on its way.')
+    log(office, {
+      actor: 'owner',
+      kind: 'changed',
+      text: `Stopped the rest of: ${approvalTitle(office, approval)}`,
+      job: approval.job,
+    })
+  })
+}
+
+/** Sends the owner's own address a test of what they saw, and returns that address. */
+export async function sendTrial(office: Office, id: string, seen: string): Promise<string> {
+  const { frozen, job } = expect(office, id, ['in-review', ...SIGNABLE], seen)
+  const trying = actionKindOf(office, frozen.action.kind).trial?.(frozen, accessFor(office, frozen.action))
+  if (!trying) throw new Refusal('Only a mailing can be sent as a test.')
+  const to = await trying.catch((error: unknown) => {
+    throw new Refusal(`The test failed. ${office.secrets.redact(messageOf(error))}`)
+  })
+  log(office, { actor: 'owner', kind: 'test', text: `Sent a test to ${to}`, job, detail: { approval: id, hash: seen } })
+  return to
 }
 
 /** For an office that comes from a backup: whatever could still be sent then may have been sent since. */

@@ -10,10 +10,15 @@ interface Sent {
 
 /** Keeps where an action has gone, or may have gone, so that later cards can say what is new and what is a repeat. */
 export function recordDestinations(office: Office, { id, frozen }: Sent, state: string, receipt?: Receipt): void {
-  office.store.run('DELETE FROM destinations WHERE approval = ?', id)
-  if (state !== 'sent' && state !== 'unknown') return
+  // Those of items are noted one by one, as each goes out.
+  if (!actionKindOf(office, frozen.action.kind).items)
+    office.store.run('DELETE FROM destinations WHERE approval = ?', id)
+  if (state === 'sent' || state === 'unknown') noteDestinations(office, id, frozen, receipt)
+}
+
+export function noteDestinations(office: Office, approval: string, frozen: Frozen, receipt?: Receipt): void {
   for (const destination of new Set(actionKindOf(office, frozen.action.kind).destinations?.(frozen, receipt)))
-    office.store.insert('destinations', { kind: frozen.action.kind, destination, approval: id })
+    office.store.run('INSERT OR IGNORE INTO destinations VALUES (?, ?, ?)', frozen.action.kind, destination, approval)
 }
 
 export function hasReached({ store }: Office, kind: string, destination: string): boolean {
@@ -31,6 +36,12 @@ export function knownDestinations({ store }: Office, kind: string): string[] {
 /** The warnings that depend on what has been sent so far, and so are worked out each time. */
 export function historyWarnings(office: Office, { id, job, frozen }: Sent): Warning[] {
   const kind = actionKindOf(office, frozen.action.kind)
+  if (kind.kind === 'batch') {
+    const each = (kind.items?.(frozen) ?? []).flatMap((item) =>
+      historyWarnings(office, { id, job, frozen: item.frozen() }).map((warning) => ({ ...warning, item: item.id })),
+    )
+    return [...(kind.warnings?.(frozen, office) ?? []), ...each]
+  }
   const earlier = office.store.all<{ destination: string; state: string }>(
     `SELECT destination, approvals.state FROM jobs
      CROSS JOIN approvals ON approvals.job = jobs.id CROSS JOIN destinations ON approval = approvals.id

@@ -29,7 +29,9 @@ const columns: Record<string, (approval: Approval, office: Office) => string | n
   Files: ({ frozen }) => frozen.files.map(({ name, sha256 }) => `${name} ${sha256}`).join('\n'),
   'Signed hash': ({ signedAt, hash }) => signedAt && hash,
   'Ended at': ({ endedAt }) => endedAt,
-  Receipt: ({ receipt }) => receipt?.text,
+  Receipt: ({ receipt }) =>
+    receipt &&
+    [receipt.text, ...Object.entries(receipt.items ?? {}).map(([id, one]) => `${id}: ${one.text}`)].join('\n'),
   Note: ({ note }) => note,
 }
 

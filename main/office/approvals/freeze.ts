@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import { accessTo, connectorOf, getConnection } from '../connections/connections.ts'
 import type { Access } from '../connections/connector.ts'
 import { readAs } from '../files/access.ts'
@@ -43,4 +44,27 @@ export function accessFor(office: Office, { kind, connection: name }: Action): A
 export async function withTarget(actor: Actor, { action, files, target: seen }: Frozen): Promise<Frozen> {
   const aiming = { ...actor, ...accessFor(actor.office, action), seen }
   return { action, files, target: await actionKindOf(actor.office, action.kind).target({ action, files }, aiming) }
+}
+
+export function isUnchanged(before: Action, after: Action, fields: string[] = []): boolean {
+  return fields.every((field) => isDeepStrictEqual(after[field], before[field]))
+}
+
+/** An edit must not paper over a target that has moved on: signing is what notices that. */
+export async function aimAfterEdit(
+  author: Actor,
+  { action, files }: Omit<Frozen, 'target'>,
+  before: Frozen,
+): Promise<Frozen> {
+  const kind = actionKindOf(author.office, action.kind)
+  if (kind.targetAfterEdit)
+    return { action, files, target: await kind.targetAfterEdit({ action, files }, before, author) }
+  return isUnchanged(before.action, action, ['connection', ...(kind.targetFields ?? [])])
+    ? { action, files, target: before.target }
+    : withTarget(author, { action, files, target: undefined })
+}
+
+export function refuseEmpty(office: Office, frozen: Frozen): void {
+  if (actionKindOf(office, frozen.action.kind).items?.(frozen).length === 0)
+    throw new Refusal('That leaves nothing to send.')
 }

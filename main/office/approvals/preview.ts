@@ -26,6 +26,12 @@ export interface ThreadMail {
   text: string
 }
 
+export interface Recipient {
+  address: string
+  /** What fills the blanks of the template. */
+  values: Record<string, string>
+}
+
 /** An action as the owner sees it before signing. */
 export type Preview =
   | {
@@ -39,6 +45,22 @@ export type Preview =
       attachments: FrozenFile[]
       /** For a reply: the mail that it answers, and those that came after. */
       thread: ThreadMail[]
+    }
+  | { kind: 'batch'; items: { id: string; title: string; takenOut: boolean; preview: Preview }[] }
+  | {
+      kind: 'mailing'
+      from: string
+      subject: string
+      /** The template as it was written, and the two parts that are made of it. */
+      source: string
+      text: string
+      html: string
+      sendAt?: string | undefined
+      recipients: Recipient[]
+      /** The addresses that were taken out. */
+      without: string[]
+      /** The rows of the list that get no mail, each with the reason. */
+      leftOut: string[]
     }
   | { kind: 'files'; destination: string; files: (FileChange & FrozenFile)[] }
   | { kind: 'commits'; destination: string; commits: Commit[] }

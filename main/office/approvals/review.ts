@@ -8,12 +8,16 @@ import type { Office } from '../office.ts'
 import { claimResults, type ClaimResult } from '../overview/claims.ts'
 import { findRole, listRoles, titleOf, type Role } from '../roles/roles.ts'
 import { areKin } from '../spawning/family.ts'
+import { ruleLine, rulesOf } from '../teaching/rules.ts'
 import { actionKindOf, type Action } from './action.ts'
 import { approvalTitle, closeApproval, getApproval, type Approval, type Review } from './approvals.ts'
 import type { Preview } from './preview.ts'
 
 /** How often a job's work goes back to its author before the owner gets both views. */
 const ROUNDS = 2
+
+/** The whole list of a mailing is among the files under review. */
+const RECIPIENTS_SHOWN = 10
 
 /** What a reviewer is shown: an action as it would go out, or a job's result. */
 export type UnderReview =
@@ -45,6 +49,9 @@ function startReview(office: Office, job: Job, reviewer: Role, subject: string, 
   const author = titleOf(office, job.role)
   const what = subject === job.id ? `the result that ${author} reports` : `an action that ${author} proposes`
   const asked = [goal, format && `To be delivered as: ${format}`].filter(Boolean).join('\n\n')
+  const rules = rulesOf(office, job.role).map((rule, index) => `\n${index + 1}. ${ruleLine(rule)}`)
+  const taught =
+    rules.length > 0 ? `\n\nThe owner's rules for ${author}. Breaking one is a problem:${rules.join('')}` : ''
   return createJob(office, {
     kind: 'review',
     parent: job,
@@ -54,7 +61,7 @@ function startReview(office: Office, job: Job, reviewer: Role, subject: string, 
     subject,
     request: {
       title: `Review: ${title}`,
-      goal: `Review ${what}. Report only what affects correctness.${files ? ` Its files, exactly as they would go out, are in ${files}.` : ''} Their job was:\n\n${asked}`,
+      goal: `Review ${what}. Report only what affects correctness.${files ? ` Its files, exactly as they would go out, are in ${files}.` : ''} Their job was:\n\n${asked}${taught}`,
       limits,
       context: files ? [...(context ?? []), files] : context,
       sources,
@@ -109,11 +116,10 @@ export async function underReview(office: Office, { subject, parent }: Job): Pro
     mkdirSync(dirname(path), { recursive: true })
     writeFileSync(path, readCopy(office, sha256))
   }
-  return {
-    approval: id,
-    action: frozen.action,
-    preview: await actionKindOf(office, frozen.action.kind).preview(frozen, office),
-  }
+  const whole = await actionKindOf(office, frozen.action.kind).preview(frozen, office)
+  const preview =
+    whole.kind === 'mailing' ? { ...whole, source: '', recipients: whole.recipients.slice(0, RECIPIENTS_SHOWN) } : whole
+  return { approval: id, action: frozen.action, preview }
 }
 
 /** Called when a review's job has ended, however it ended. Returns the job that is now done, if one is. */

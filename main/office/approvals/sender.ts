@@ -3,9 +3,13 @@ import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
 import { findRole } from '../roles/roles.ts'
-import { actionKindOf, NotSent, type Receipt, type Sending } from './action.ts'
-import { approvalTitle, authorOf, closeApproval, type Approval } from './approvals.ts'
+import { now } from '../store/store.ts'
+import { actionKindOf, NotSent, Postponed, Withdrawn, type Receipt, type Sending } from './action.ts'
+import { approvalTitle, authorOf, closeApproval, haltItems, type Approval } from './approvals.ts'
+import { outdated } from './basis.ts'
+import { endOnReceipt } from './finish.ts'
 import { accessFor } from './freeze.ts'
+import { receiptFor } from './items.ts'
 
 /** Sends a signed action, once, and records what came of it. */
 export async function send(office: Office, approval: Approval): Promise<void> {
@@ -13,10 +17,11 @@ export async function send(office: Office, approval: Approval): Promise<void> {
   let receipt: Receipt
   try {
     const sending = prepare(office, approval, (step) => void steps.push(step))
+    const stale = approval.resumeAt && outdated(sending, approval.basis)
+    if (stale) haltItems(office, approval.id, stale)
     receipt = await actionKindOf(office, approval.frozen.action.kind).send(approval.frozen, sending)
   } catch (error) {
-    const outcome = error instanceof NotSent ? 'failed' : 'unknown'
-    if (!office.closing.aborted) closeApproval(office, approval, outcome, 'office', { note: messageOf(error) })
+    if (!office.closing.aborted) recordUnsent(office, approval, error)
     return
   }
   if (office.closing.aborted) return
@@ -26,6 +31,23 @@ export async function send(office: Office, approval: Approval): Promise<void> {
   })
   for (const step of steps) await step().catch((error: unknown) => amend(office, approval, receipt, messageOf(error)))
   if (steps.length > 0 && !office.closing.aborted) office.store.update('approvals', approval.id, { finishing: 0 })
+}
+
+function recordUnsent(office: Office, approval: Approval, error: unknown): void {
+  const note = office.secrets.redact(messageOf(error))
+  if (error instanceof Postponed)
+    return office.store.update('approvals', approval.id, { resumeAt: new Date(error.until).toISOString(), note })
+  office.store.transaction(() => {
+    const cutShort = `UPDATE items SET state = iif(state = 'queued', 'failed', 'unknown'), note = ? WHERE approval = ? AND state IN ('queued', 'sending')`
+    office.store.run(cutShort, note, approval.id)
+    // What went out before its connection or its role was removed must not be taken for unsent.
+    if (
+      office.store.number(`SELECT count(*) FROM items WHERE approval = ? AND state IN ('sent', 'unknown')`, approval.id)
+    )
+      return recordSent(office, approval, 'office', receiptFor(office, approval.id))
+    const outcome = error instanceof Withdrawn ? 'withdrawn' : error instanceof NotSent ? 'failed' : 'unknown'
+    closeApproval(office, approval, outcome, 'office', { note })
+  })
 }
 
 export function recordSent(office: Office, approval: Approval, actor: string, receipt: Receipt): void {
@@ -38,6 +60,7 @@ export function recordSent(office: Office, approval: Approval, actor: string, re
       post(office, { kind: 'message', sender: 'office', recipient: role, job, body: { text } })
     }
     closeApproval(office, approval, 'sent', actor, { receipt })
+    endOnReceipt(office, job)
   })
 }
 
@@ -59,7 +82,10 @@ function amend(office: Office, { id, job }: Approval, receipt: Receipt, text: st
   })
 }
 
-/** At start-up. A send that was under way may or may not have arrived, so it is never repeated. */
+/**
+ * At start-up. A send that was under way may or may not have arrived, so it is never repeated.
+ * A batch or a mailing goes on with the items that had not begun.
+ */
 export function recoverSends(office: Office): void {
   for (const approval of office.store.all<Approval & { receipt: Receipt }>(
     'SELECT * FROM approvals WHERE finishing = 1',
@@ -73,6 +99,8 @@ export function recoverSends(office: Office): void {
     office.store.update('approvals', approval.id, { finishing: 0 })
   }
   for (const approval of office.store.all<Approval>(`SELECT * FROM approvals WHERE state = 'sending'`)) {
-    closeApproval(office, approval, 'unknown', 'office', { note: 'The office was closed while it was sending.' })
+    if (actionKindOf(office, approval.frozen.action.kind).items)
+      office.store.update('approvals', approval.id, { resumeAt: approval.resumeAt ?? now() })
+    else closeApproval(office, approval, 'unknown', 'office', { note: 'The office was closed while it was sending.' })
   }
 }

@@ -12,11 +12,12 @@ import {
   type Review,
 } from './approvals.ts'
 import { historyWarnings } from './destinations.ts'
+import { itemRows, type ItemRow } from './items.ts'
 import type { Preview } from './preview.ts'
 
 export interface ApprovalView extends Pick<
   Approval,
-  'seq' | 'id' | 'job' | 'role' | 'why' | 'note' | 'proposedAt' | 'expiresAt' | 'signedAt' | 'endedAt'
+  'seq' | 'id' | 'job' | 'role' | 'why' | 'note' | 'proposedAt' | 'expiresAt' | 'signedAt' | 'endedAt' | 'resumeAt'
 > {
   state: ApprovalState
   action: Action
@@ -29,13 +30,16 @@ export interface ApprovalView extends Pick<
   edited: boolean
   warnings: Warning[]
   review: (Review & { byTitle: string }) | null
-  receipt: Omit<Receipt, 'result'> | null
+  receipt: Omit<Receipt, 'result' | 'items'> | null
 }
 
 export interface ApprovalDetail extends ApprovalView {
   jobTitle: string
   proposed: Action
   preview: Preview
+  /** What became of each item of a batch or a mailing, once it is signed. */
+  items: ItemRow[]
+  basedOn: string[]
 }
 
 export function approvalView(office: Office, approval: Approval): ApprovalView {
@@ -54,6 +58,7 @@ export function approvalView(office: Office, approval: Approval): ApprovalView {
     expiresAt,
     signedAt,
     endedAt,
+    resumeAt: approval.resumeAt,
     action: approval.frozen.action,
     title: approvalTitle(office, approval),
     roleTitle: titleOf(office, role),
@@ -102,6 +107,8 @@ export async function approvalDetail(office: Office, id: string): Promise<Approv
     ...approvalView(office, approval),
     jobTitle: jobTitle(getJob(office, approval.job)),
     proposed: approval.proposed,
+    items: itemRows(office, id),
+    basedOn: Object.keys(approval.basis ?? {}),
     preview: await actionKindOf(office, approval.frozen.action.kind).preview(approval.frozen, office),
   }
 }

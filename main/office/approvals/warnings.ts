@@ -98,10 +98,18 @@ function secrets({ secrets: own }: Office, text: string): Warning[] {
 
 /** What a person would miss in reading the action. Of a changed file, only the new lines count. */
 export async function contentWarnings(office: Office, frozen: Frozen): Promise<Warning[]> {
-  const preview = await actionKindOf(office, frozen.action.kind).preview(frozen, office)
+  const kind = actionKindOf(office, frozen.action.kind)
+  if (kind.kind === 'batch') {
+    const each = (kind.items?.(frozen) ?? []).map(async (item) =>
+      (await contentWarnings(office, item.frozen())).map((warning) => ({ ...warning, item: item.id })),
+    )
+    return (await Promise.all(each)).flat()
+  }
+  const preview = await kind.preview(frozen, office)
   const changes = changesIn(preview)
   const text = [
     ...stringsIn(frozen.action),
+    ...(preview.kind === 'mailing' ? stringsIn([frozen.action.text ? [] : preview.source, preview.recipients]) : []),
     ...(preview.kind === 'commits' ? preview.commits.map((commit) => commit.message) : []),
     ...changes.flatMap(({ name, lines = [] }) => [
       name,

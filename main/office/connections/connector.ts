@@ -50,6 +50,10 @@ export interface RemoteTool {
 export interface Arrival {
   /** The same for every copy of the mail. */
   key: string
+  /** By which `mail_read` finds it. */
+  id: string
+  /** The approvals whose mails it answers. */
+  answers: string[]
   from: string
   subject: string
   files(): Promise<{ name: string; bytes: Buffer }[]>
@@ -59,6 +63,8 @@ export interface Arrival {
 export interface Inbox<Settings> {
   /** The position after the newest mail. */
   end(access: Access<Settings>): Promise<object>
+  /** The answers that have come so far to an approval's mails. */
+  answersTo(access: Access<Settings>, approval: string): Promise<Omit<Arrival, 'files'>[]>
   /** Hands over each mail after the position, then each as it comes, until it is aborted or fails. */
   follow(
     access: Access<Settings>,

@@ -14,6 +14,7 @@ import { inMs, newId } from '../store/store.ts'
 import { headline } from '../wording.ts'
 import { accessTo, connectorOf, getConnection } from './connections.ts'
 import type { Arrival, Inbox } from './connector.ts'
+import { AWAITED, takeReply } from './replies.ts'
 
 /** Anyone can write to the owner, and each mail that meets a rule costs a run. */
 const MOST_BRIEFS_A_DAY = 200
@@ -70,13 +71,14 @@ export async function addMailRule(office: Office, wanted: Omit<MailRule, 'id'>):
 export function removeMailRule(office: Office, id: string): void {
   office.store.transaction(() => {
     if (!office.store.run('DELETE FROM mailRules WHERE id = ?', id)) throw new Refusal(`There is no mail rule ${id}.`)
-    office.store.run('DELETE FROM inboxes WHERE id NOT IN (SELECT connection FROM mailRules)')
     log(office, { actor: 'owner', kind: 'connection', text: 'Removed a mail rule', detail: { id } })
   })
 }
 
 /** The mail goes into files that the brief links to. In the goal, a stranger's words would count as the owner's. */
 async function take(office: Office, connection: string, mail: Arrival): Promise<void> {
+  // A job that waits for this mail deals with it, or the customer would get two replies.
+  if (takeReply(office, connection, mail)) return
   const holds = (text: string, part?: string): boolean => text.toLowerCase().includes(part?.toLowerCase() ?? '')
   const rule = listMailRules(office, connection).find(
     ({ sender, subject }) => holds(mail.from, sender) && holds(mail.subject, subject),
@@ -125,15 +127,27 @@ async function follow(office: Office, name: string, signal: AbortSignal): Promis
   }
 }
 
-/** Keeps one line open to each inbox that has a rule, and none to any other. */
+/** Keeps one line open to each inbox that has a rule or a job waiting on it, and none to any other. */
 export function watchMailRules(office: Office): void {
   let lines = new AbortController()
+  let followed = ''
+  const wanted = (): string[] =>
+    office.store
+      .all<{ id: string }>(`SELECT id FROM inboxes WHERE id IN (SELECT connection FROM mailRules UNION ${AWAITED})`)
+      .map(({ id }) => id)
   const open = (): void => {
+    const names = wanted()
+    followed = names.join()
+    office.store.run('DELETE FROM inboxes WHERE id NOT IN (SELECT value FROM json_each(?))', names)
     lines.abort()
     lines = new AbortController()
     const signal = AbortSignal.any([lines.signal, office.closing])
-    for (const { id } of office.store.all<{ id: string }>('SELECT id FROM inboxes')) void follow(office, id, signal)
+    for (const name of names) void follow(office, name, signal)
   }
-  office.store.watch((tables) => (tables.has('mailRules') || tables.has('connections')) && open())
+  office.store.watch(
+    (tables) =>
+      (tables.has('mailRules') || tables.has('connections') || (tables.has('waits') && wanted().join() !== followed)) &&
+      open(),
+  )
   open()
 }

@@ -1,5 +1,5 @@
 import { alarm } from '../alarm.ts'
-import { getApproval, isUnsigned } from '../approvals/approvals.ts'
+import { getApproval, isHeld, isUnsigned } from '../approvals/approvals.ts'
 import { expireApproval } from '../approvals/decisions.ts'
 import type { Office } from '../office.ts'
 import { now } from '../store/store.ts'
@@ -25,7 +25,9 @@ export function watchDeadlines(office: Office): void {
 function passDeadline(office: Office, { job, kind, subject }: Wait): void {
   office.store.run('UPDATE waits SET deadline = NULL WHERE job = ? AND kind = ? AND subject = ?', job, kind, subject)
   if (kind === 'webhook') return settle(office, kind, subject, { kind, note: 'No call came in time.' })
+  if (kind === 'time') return settle(office, kind, subject, { kind, note: 'The time that you waited for has come.' })
+  if (kind === 'reply') return settle(office, kind, subject, { kind: 'time', note: 'No answer was seen in time.' })
   if (kind !== 'approval') return settle(office, kind, subject, { kind: 'retry' })
   const approval = getApproval(office, subject)
-  if (isUnsigned(approval)) expireApproval(office, approval)
+  if (isUnsigned(approval) && !isHeld(office, approval)) expireApproval(office, approval)
 }

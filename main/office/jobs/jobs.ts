@@ -88,7 +88,7 @@ export function jobTitle({ request }: Pick<Job, 'request'>): string {
 }
 
 /** SQL for whether anything is being sent, or finished off after its receipt. */
-export const SENDING = `(EXISTS (SELECT 1 FROM approvals WHERE state = 'sending') OR EXISTS (SELECT 1 FROM approvals WHERE finishing = 1))`
+export const SENDING = `(EXISTS (SELECT 1 FROM approvals WHERE state = 'sending' AND resumeAt IS NULL) OR EXISTS (SELECT 1 FROM approvals WHERE finishing = 1))`
 
 /** Whether nothing is queued, running, sending or being checked. What waits for the owner does not count. */
 export function isIdle({ store }: Office): boolean {
@@ -96,8 +96,10 @@ export function isIdle({ store }: Office): boolean {
     `SELECT EXISTS (SELECT 1 FROM jobs WHERE state IN ('queued', 'working', 'checking'))
          OR EXISTS (SELECT 1 FROM runs WHERE endedAt IS NULL)
          OR ${SENDING}
+         OR EXISTS (SELECT 1 FROM approvals WHERE state = 'sending' AND resumeAt <= ?)
          OR EXISTS (SELECT 1 FROM waits WHERE kind = 'retry' AND open = 1)
          OR EXISTS (SELECT 1 FROM farJobs WHERE standing != 'over' AND standing = 'working')
          OR EXISTS (SELECT 1 FROM links CROSS JOIN outbox ON link = links.id WHERE line != 'offline')`,
+    now(),
   )
 }

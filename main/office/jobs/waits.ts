@@ -15,6 +15,8 @@ export type WaitKind =
   | 'batch'
   | 'webhook'
   | 'far'
+  | 'time'
+  | 'reply'
 
 export interface Wait {
   job: string
@@ -50,6 +52,8 @@ export type JobEvent =
   | { kind: 'answer'; question: string; answer: string }
   | { kind: 'returned'; note: string; claims: ClaimResult[] }
   | { kind: 'webhook'; file?: string; note: string }
+  | { kind: 'time'; note: string }
+  | { kind: 'reply'; approval: string; connection: string; mail: string; from: string; key: string }
   | { kind: 'cancelled'; wait: WaitKind; subject: string }
   | { kind: 'retry' }
 

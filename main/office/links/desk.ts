@@ -1,13 +1,16 @@
 // A region's side of the desk: it sends what needs the owner, and takes the owner's decisions from that one office.
 import { z } from 'zod'
 import { alarm } from '../alarm.ts'
+import { bringBack, settleItem } from '../approvals/again.ts'
 import { getApproval } from '../approvals/approvals.ts'
 import {
   acknowledgeApproval,
   declineApproval,
   editApproval,
+  sendTrial,
   settleApproval,
   signApproval,
+  stopSending,
 } from '../approvals/decisions.ts'
 import { approvalDetail, approvalView, openApprovals } from '../approvals/views.ts'
 import { readCopy } from '../files/copies.ts'
@@ -74,9 +77,10 @@ const id = z.string().max(200)
 const hash = z.hash('sha256')
 
 const decisionSchema = z.discriminatedUnion('do', [
-  z.object({ do: z.enum(['get', 'acknowledge']), id }),
+  z.object({ do: z.enum(['get', 'acknowledge', 'bringBack', 'stop']), id }),
   z.object({ do: z.literal('file'), id, sha256: hash }),
-  z.object({ do: z.literal('sign'), id, hash }),
+  z.object({ do: z.enum(['sign', 'test']), id, hash }),
+  z.object({ do: z.literal('settleItem'), id, item: z.string().max(320), arrived: z.boolean() }),
   z.object({ do: z.literal('edit'), id, hash, changes: z.record(z.string(), z.unknown()) }),
   z.object({ do: z.enum(['return', 'reject']), id, note: prose.optional() }),
   z.object({ do: z.literal('settle'), id, arrived: z.boolean() }),
@@ -108,6 +112,14 @@ async function decide(office: Office, asked: Decision): Promise<unknown> {
       return acknowledgeApproval(office, asked.id)
     case 'settle':
       return settleApproval(office, asked.id, asked.arrived)
+    case 'settleItem':
+      return settleItem(office, asked.id, asked.item, asked.arrived)
+    case 'bringBack':
+      return bringBack(office, asked.id)
+    case 'stop':
+      return stopSending(office, asked.id)
+    case 'test':
+      return sendTrial(office, asked.id, asked.hash)
     case 'answer':
       return answerQuestion(office, asked.id, asked.answer)
   }

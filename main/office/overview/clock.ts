@@ -1,4 +1,5 @@
 import { alarm } from '../alarm.ts'
+import { awayOf } from '../away/state.ts'
 import { getJob } from '../jobs/jobs.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
@@ -16,8 +17,8 @@ export function watchOverview(office: Office): void {
   const trying = new Set<string>()
 
   const reportDue = (): number => {
-    const { reportedAt = now(), hour } = habitsOf(office)
-    return reporting ? Infinity : nextReportAt(reportedAt, hour).getTime()
+    const { reportedAt = now(), hour, owed } = habitsOf(office)
+    return reporting || awayOf(office) ? Infinity : owed ? 0 : nextReportAt(reportedAt, hour).getTime()
   }
   const retries = (): { job: string; due: number }[] =>
     store

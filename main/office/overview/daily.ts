@@ -37,7 +37,7 @@ export async function writeDailyReport(office: Office): Promise<void> {
   }
   const report = today(office, since)
   office.store.transaction(() => {
-    keepHabits(office, { reportedAt: began })
+    keepHabits(office, { reportedAt: began, owed: false })
     if ([report.decide, report.stuck, report.done, report.findings].every((items) => items.length === 0)) return
     office.store.insert('dailyReports', { at: report.at, headline: report.headline, markdown: markdownOf(report) })
     log(office, { actor: 'office', kind: 'daily-report', text: `Wrote the daily report. ${report.headline}` })

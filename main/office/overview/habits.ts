@@ -8,6 +8,8 @@ export interface Habits {
   lookedAt?: string
   /** When the last daily report was due, also if there was nothing to say. */
   reportedAt?: string
+  /** The owner is back, and gets the report on the absence now. */
+  owed?: boolean
   /** When the overview role last began to read the reports. */
   readAt?: string
 }

@@ -22,7 +22,8 @@ export function witnessesOf(actionKind: string): Witness[] {
 /** The chain's actions that went out, newest first. */
 export function receiptsOf({ store }: Office, job: Job): { kind: string; sentAt: string }[] {
   return store.all(
-    `SELECT frozen ->> '$.action.kind' AS kind, approvals.endedAt AS sentAt
+    `SELECT coalesce(frozen ->> '$.action.actions[0].kind', frozen ->> '$.action.kind') AS kind,
+       approvals.endedAt AS sentAt
      FROM jobs JOIN waits ON waits.job = jobs.id JOIN approvals ON approvals.id = waits.subject
      WHERE chain = ? AND +approvals.state = 'sent' AND frozen ->> '$.action.kind' != 'tool.call' ORDER BY sentAt DESC`,
     job.chain,

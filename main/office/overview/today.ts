@@ -1,4 +1,5 @@
 import { openApprovals, standingOf, type ApprovalView } from '../approvals/views.ts'
+import { justBackFrom } from '../away/state.ts'
 import { heldJobs, type Held } from '../breakers/held.ts'
 import type { Job } from '../jobs/jobs.ts'
 import { jobView, type JobView } from '../jobs/views.ts'
@@ -58,7 +59,7 @@ function doneSince({ store }: Office, since: string): Job[] {
 /** When the owner last looked, and at least a day ago, so that a second look finds the morning's work still there. */
 export function periodStart(office: Office): string {
   const [{ lookedAt = inMs(-7 * DAY_MS) }, dayAgo] = [habitsOf(office), inMs(-DAY_MS)]
-  return lookedAt < dayAgo ? lookedAt : dayAgo
+  return [lookedAt, justBackFrom(office)?.since ?? dayAgo].reduce((a, b) => (a < b ? a : b), dayAgo)
 }
 
 /** Every source that disagrees, and a few that agree. The job's own page has them all. */

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { endOnReceipt } from '../approvals/finish.ts'
 import { startReviews } from '../approvals/review.ts'
 import { countProvider } from '../breakers/breakers.ts'
 import { bounds } from '../breakers/chains.ts'
@@ -106,6 +107,7 @@ function awaitOutcomes(office: Office, job: Job, run: Ended): void {
   office.store.update('jobs', job.id, { state: 'waiting' })
   startReviews(office, job)
   wakeIfDue(office, job.id)
+  endOnReceipt(office, job.id)
 }
 
 function hold(office: Office, job: Job, run: Ended, { wait, subject = run.id, text, until }: Hold): void {

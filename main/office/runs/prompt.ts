@@ -30,6 +30,7 @@ export function systemPrompt(actor: Actor): string {
     '': HOUSE_RULES,
     [`Your role: ${role.title} (${role.id})`]:
       [role.delivers && `You deliver: ${role.delivers}`, role.instructions].filter(Boolean).join('\n\n') || role.title,
+    "The owner's rules for you": standing.rules,
     Colleagues: colleagues,
     Connections: describeConnections(actor),
     [`Skills: when one fits the job, first read ${join(office.folder.skills, 'NAME', 'SKILL.md')}`]: standing.skills,

@@ -173,6 +173,8 @@ export const migrations: readonly string[] = [
     warnings JSON TEXT NOT NULL DEFAULT '[]', finishing INTEGER NOT NULL DEFAULT 0,
     state TEXT NOT NULL, note TEXT, reviewJob TEXT REFERENCES jobs (id), review JSON TEXT, receipt JSON TEXT,
     needsOwner INTEGER NOT NULL DEFAULT 0,
+    basis JSON TEXT, endsJob INTEGER NOT NULL DEFAULT 0, timeBound INTEGER NOT NULL DEFAULT 0,
+    broughtBack INTEGER NOT NULL DEFAULT 0, resumeAt TEXT,
     proposedAt TEXT NOT NULL, expiresAt TEXT NOT NULL, signedAt TEXT, endedAt TEXT
   );
   CREATE INDEX approvals_state ON approvals (state, seq);
@@ -180,6 +182,23 @@ export const migrations: readonly string[] = [
   CREATE INDEX approvals_job ON approvals (job);
   CREATE INDEX approvals_identity ON approvals (identity);
   CREATE INDEX approvals_need_owner ON approvals (seq) WHERE needsOwner = 1;
+
+  CREATE TABLE items (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT, approval TEXT NOT NULL REFERENCES approvals (id), id TEXT NOT NULL,
+    title TEXT NOT NULL, state TEXT NOT NULL, note TEXT, receipt JSON TEXT, connection TEXT, at TEXT, UNIQUE (approval, id)
+  );
+  CREATE INDEX items_state ON items (approval, state, seq);
+  CREATE INDEX items_pace ON items (connection, at) WHERE connection IS NOT NULL;
+
+  CREATE TABLE leavers (address TEXT PRIMARY KEY, at TEXT NOT NULL, gone INTEGER NOT NULL);
+
+  CREATE TABLE rules (
+    id TEXT PRIMARY KEY, role TEXT NOT NULL REFERENCES roles (id) ON DELETE CASCADE,
+    text TEXT NOT NULL, must TEXT, never TEXT, at TEXT NOT NULL
+  );
+  CREATE TABLE repeats (
+    rule TEXT NOT NULL REFERENCES rules (id) ON DELETE CASCADE, occasion TEXT NOT NULL, PRIMARY KEY (rule, occasion)
+  ) WITHOUT ROWID;
 
   CREATE TABLE destinations (
     kind TEXT NOT NULL, destination TEXT NOT NULL, approval TEXT NOT NULL, PRIMARY KEY (kind, destination, approval)

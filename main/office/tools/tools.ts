@@ -6,6 +6,7 @@ import { editSheet, makePdf } from '../documents/tools.ts'
 import { edit, read, search, write } from '../files/tools.ts'
 import { downloadTool, suggestTool } from '../forecasts/tools.ts'
 import { handover, withdraw } from '../jobs/handovers.ts'
+import { waitFor } from '../jobs/waitFor.ts'
 import { askOwner, feedback, message, report } from '../letters/tools.ts'
 import { finding } from '../observers/tools.ts'
 import { overviewTools } from '../overview/role/tools.ts'
@@ -40,6 +41,7 @@ export function toolsWith(connectors: Connector[], arms: Arm[]): Tool[] {
     message,
     feedback,
     askOwner,
+    waitFor,
     webhook,
     ...arms.map(armTool),
     downloadTool,

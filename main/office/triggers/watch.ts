@@ -1,6 +1,7 @@
 import { statSync, watch, type FSWatcher } from 'node:fs'
 import { setTimeout } from 'node:timers/promises'
 import { AGAIN_MS, alarm } from '../alarm.ts'
+import { awayOf } from '../away/state.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
 import { settingsOf } from '../settings/settings.ts'
@@ -37,7 +38,10 @@ export function watchTriggers(office: Office): void {
 
   const lookNow = async (): Promise<void> => {
     asked = heldUp = false
-    const triggers = settingsOf(office).paused ? [] : listTriggers(office).filter(({ spec }) => spec.enabled)
+    const held = awayOf(office)?.triggers ?? []
+    const triggers = settingsOf(office).paused
+      ? []
+      : listTriggers(office).filter(({ id, spec }) => spec.enabled && !held.includes(id))
     const wanted = new Set(triggers.flatMap(({ spec: { when } }) => (when.kind === 'folder' ? when.path : [])))
     for (const path of folders.keys()) if (!wanted.has(path)) unwatch(path)
     let next = Infinity

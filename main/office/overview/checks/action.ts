@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { actionKindOf } from '../../approvals/action.ts'
 import { approvalTitle, standings, type Approval } from '../../approvals/approvals.ts'
+import { actionsIn } from '../../approvals/batch.ts'
 import { NOTHING } from '../coverage/covers.ts'
 import { witnessesOf } from '../receipts.ts'
 import { unchecked, type CheckKind } from './check.ts'
@@ -35,7 +36,7 @@ export const action = {
       summary: `Receipt for “${title}”: ${receipt.text}`,
       sources: [],
       covers: {
-        witnesses: witnessesOf(frozen.action.kind),
+        witnesses: witnessesOf(actionsIn(frozen.action)[0]?.kind ?? ''),
         names: covered.filter((one) => typeof one === 'string'),
         counts: covered.filter((one) => typeof one === 'number'),
         labels: [title],

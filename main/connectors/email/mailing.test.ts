@@ -1,0 +1,121 @@
+import { expect, test } from 'vitest'
+import { laterBy } from '../../../e2e/clock.ts'
+import { account, imapServer } from '../../../e2e/dovecot.ts'
+import { gate } from '../../../e2e/gate.ts'
+import { spawnOffice, startOffice } from '../../../e2e/office.ts'
+import { readList } from './list.ts'
+
+const people = (count) => `Name,Email\n${Array.from({ length: count }, (_, n) => `P${n},p${n}@example.com`).join('\n')}`
+
+async function proposeMailing({ work, propose }, list, fields = {}) {
+  const run = await work()
+  await run.call('write', { path: 'list.csv', content: list })
+  const text = 'Dear {{name|reader}},\n\nSee **our** [ovens](https://example.com/ovens?for={{Name|all}}).'
+  const action = { kind: 'email.mailing', connection: 'mail', list: 'list.csv', subject: 'News', text, ...fields }
+  return propose(action, run, { finish: true })
+}
+
+test('each gets a mail of their own, the owner a test first, and those who left get none, even after the signature', async (context) => {
+  const imap = await imapServer(context)
+  const desk = await gate({ server: { onAuth: (_, __, done) => done(null, { user: 'marta' }) } })
+  const { office, smtp, card, sign } = desk
+  await desk.connect('mail', 'email', { ...smtp.settings, ...imap.settings }, account.pass)
+  await imap.receive({ from: 'Bob@example.com', subject: 'Unsubscribe' })
+  const list =
+    'Name;E-Mail\n<b>Ada</b>;ada@example.com\nBob;bob@example.com\nCy;cy@example.com\n;di@example.com\nEd;ed at home'
+  const proposed = await proposeMailing(desk, list)
+  expect(proposed.title).toBe('Send “News” to 3 people')
+  expect(proposed.preview.leftOut).toEqual(['line 6: “ed at home” is no address', 'bob@example.com: has unsubscribed'])
+
+  await office.api.approvals.test.mutate({ id: proposed.id, hash: proposed.hash })
+  expect(smtp.mails.splice(0)).toMatchObject([{ recipients: ['marta@example.com'], subject: '[Test] News' }])
+  await imap.receive({ from: 'cy@example.com', subject: 'Re: unsubscribe' })
+  await sign(proposed)
+  expect(smtp.mails.map(({ recipients }) => recipients)).toEqual([['ada@example.com'], ['di@example.com']])
+  expect(smtp.mails[0].html).toContain('Dear &#60;b&#62;Ada&#60;/b&#62;,')
+  expect(smtp.mails[1].html).toContain('<strong>our</strong> <a href="https://example.com/ovens?for=all">')
+  expect(smtp.mails[1].text).toMatch(/^Dear reader,.*“unsubscribe”/s)
+  expect(smtp.mails[1].raw).toContain('List-Unsubscribe: <mailto:marta@example.com?subject=unsubscribe>')
+  expect((await card(proposed.id)).receipt.text).toBe('2 of 3 went out. Left out: cy@example.com.')
+
+  await office.api.connections.removeLeaver.mutate({ address: 'bob@example.com' })
+  expect((await proposeMailing(desk, list)).preview.recipients.map(({ address }) => address[0])).toEqual([
+    'a',
+    'b',
+    'd',
+  ])
+})
+
+test('a mailing waits for its time, keeps to the limit for a minute, outlasts a restart, and can be stopped', async () => {
+  const desk = await gate()
+  await desk.connect('mail', 'email', { ...desk.smtp.settings, perMinute: '3' })
+  const sendAt = new Date(Date.now() + 3_600_000).toISOString()
+  const { id, hash } = await proposeMailing(desk, people(8), { sendAt })
+  expect(await desk.office.api.approvals.sign.mutate({ id, hash })).toMatchObject({
+    state: 'sending',
+    resumeAt: sendAt,
+  })
+  await desk.office.idle()
+  await desk.office.stop()
+
+  const office = await startOffice({ at: desk.office.at })
+  const card = () => office.api.approvals.get.query({ id })
+  expect([(await card()).resumeAt, desk.smtp.mails.length]).toEqual([sendAt, 0])
+  await laterBy(3_600_000, office)
+  expect(desk.smtp.mails).toHaveLength(3)
+  await laterBy(60_000, office)
+  expect(desk.smtp.mails).toHaveLength(6)
+  await office.api.approvals.stop.mutate({ id })
+  await office.idle()
+  expect(await card()).toMatchObject({ state: 'sent', receipt: { text: expect.stringMatching(/^6 of 8 went out/) } })
+  expect(desk.smtp.mails).toHaveLength(6)
+})
+
+test('killed three times in mid-mailing, the office goes on by itself, and nobody gets a second copy', async () => {
+  let killed
+  const onMail = async () => {
+    if (![2, 5, 6].includes(desk.smtp.mails.length)) return
+    const { resolve, life } = killed
+    resolve(await (await life).kill())
+  }
+  const desk = await gate({ server: { onMail } })
+  const { id, hash } = await proposeMailing(desk, people(9))
+  await desk.office.idle()
+  await desk.office.stop()
+  for (const first of [true, false, false]) {
+    killed = { ...Promise.withResolvers(), life: spawnOffice({ at: desk.office.at }) }
+    const life = await killed.life
+    if (first) life.api.approvals.sign.mutate({ id, hash }).catch(() => {})
+    await killed.promise
+    life.close()
+  }
+  const last = await startOffice({ at: desk.office.at })
+  await desk.roles.next('sales')
+  expect(desk.smtp.mails.map(({ recipients }) => recipients[0])).toEqual(people(9).match(/p\d@example.com/g))
+  const { items } = await last.api.approvals.get.query({ id })
+  expect(items.filter(({ state }) => state !== 'sent').map((one) => `${one.id[1]} ${one.state}`)).toEqual([
+    '1 unknown',
+    '4 unknown',
+    '5 unknown',
+  ])
+})
+
+test.each([
+  'First name,Email\nAda,ada@example.com\nBo,bo@example.com',
+  '\ufeffOur customers\r\n\r\nFIRST_NAME;E-mail address\r\nAda; ADA@example.com \r\n;\r\nBo;Bo <bo@example.com>\r\nAda;ada@example.com',
+  'Address\tFirstName\tUnsubscribed\nada@example.com\tAda\t\ncy@example.com\tCy\tyes\nbo@example.com\tBo\tno',
+])('a list as people save it gives the same recipients: %j', async (text) => {
+  expect((await readList(Buffer.from(text), '{{First name}}')).recipients).toEqual([
+    { address: 'ada@example.com', values: { firstname: 'Ada' } },
+    { address: 'bo@example.com', values: { firstname: 'Bo' } },
+  ])
+})
+
+test.each([
+  ['Name,Email\nAda,ada@example.com', '{{Town}}', 'no column for {{Town}}. It has: Name, Email'],
+  ['Name,Email\n,ada@example.com', '{{Name}}', 'as in {{Name|there}}'],
+  ['Buyer,Seller\nada@example.com,bo@example.com', '', 'More than one column'],
+  ['Name\nAda', '', 'holds no mail address'],
+])('a list that does not fit is refused with the cause: %j', async (text, template, cause) => {
+  await expect(readList(Buffer.from(text), template)).rejects.toThrow(cause)
+})
