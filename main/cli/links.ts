@@ -29,6 +29,15 @@ function offerFrom({ offer, lend, dayUsd, allowSpawn, unsignedReports }: OfferOp
 
 const lineWords = { both: 'online', polled: 'online, fetches its letters', offline: 'offline' }
 
+/** Anyone can write "same owner" in an invitation, so a person is asked. A script has vouched for the file that it passes. */
+async function isYours(): Promise<boolean> {
+  if (!process.stdin.isTTY) return true
+  const { default: confirm } = await import('@inquirer/confirm')
+  const message =
+    'The invitation says that the other office is yours, so work would go there without your signature. Is it?'
+  return confirm({ message, default: false }, { output: process.stderr })
+}
+
 export function addLinkCommands(program: Command): void {
   const link = program.command('link').description('work with offices on other machines')
 
@@ -76,11 +85,12 @@ export function addLinkCommands(program: Command): void {
           if (!existsSync(file)) throw new Error(`There is no file ${file}.`)
           const { as, otherOwner, listen, desk } = options
           const text = readFileSync(file, 'utf8')
+          const sameOwner = !otherOwner && (await api.links.read.mutate({ text })).sameOwner && (await isYours())
           const name = await api.links.accept.mutate({
             text,
             name: as,
             offer: offerFrom(options),
-            sameOwner: !otherOwner,
+            sameOwner,
             listen,
           })
           if (desk) await api.links.change.mutate({ name, desk })
