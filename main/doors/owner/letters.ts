@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { getJob } from '../../office/jobs/jobs.ts'
 import { keepDroppedFile, readBrief } from '../../office/letters/briefs.ts'
 import { draftSchema, listDrafts, removeDraft, saveDraft } from '../../office/letters/drafts.ts'
 import { prose } from '../../office/letters/letter.ts'
@@ -25,6 +26,7 @@ export const letters = router({
     .input(z.object({ role: id, text: prose, job: id.optional() }))
     .mutation(({ ctx: { office }, input }) => {
       const recipient = roleNamed(office, input.role).id
+      if (input.job) getJob(office, input.job)
       return post(office, {
         kind: 'message',
         sender: 'owner',

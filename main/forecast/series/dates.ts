@@ -61,10 +61,14 @@ function isoWeek(year: string, week: string) {
 const clockPattern =
   /(?:^|T|,? +(?:at )?)(\d{1,2})(?::(\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]m)) ?(?:([ap])\.?m\.?)? ?(?:Z|UTC|GMT|Uhr)? ?(?:([-+])(\d\d):?(\d\d)?)?$/i
 
-export const isClock = (cell: unknown) => typeof cell === 'string' && clockPattern.exec(cell)?.index === 0
+/** No date is longer, and the patterns take time that grows with the square of a run of spaces. */
+const LONGEST_DATE = 60
+
+export const isClock = (cell: unknown) =>
+  typeof cell === 'string' && cell.length <= LONGEST_DATE && clockPattern.exec(cell)?.index === 0
 
 function spell(text: string): Spelling | undefined {
-  if (text.length > 60) return undefined
+  if (text.length > LONGEST_DATE) return undefined
   const time = clockPattern.exec(text)
   const [, hours = 0, minutes = 0, seconds = 0, half, sign, zoneHours = 0, zoneMinutes = 0] = time ?? []
   const hour = half ? (+hours % 12) + (/p/i.test(half) ? 12 : 0) : +hours

@@ -50,6 +50,7 @@ function textSheet(file: string): Sheet {
       delimiter: separator ?? '\t',
       record_delimiter: ['\r\n', '\n', '\r'],
       relax_column_count: true,
+      skip_empty_lines: true,
       relax_quotes: true,
       ltrim: true,
       on_record(record, { lines }) {

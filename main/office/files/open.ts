@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, ftruncateSync, lstatSync, mkdirSync, openSync } from 'node:fs'
-import { readFileSync, readlinkSync, realpathSync, writeFileSync, type Stats } from 'node:fs'
+import { readFileSync, readlinkSync, realpathSync, writeFileSync, writeSync, type Stats } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { codeOf, Refusal } from '../refusal.ts'
 
@@ -13,6 +13,8 @@ export function realPathOf(path: string): string {
   try {
     return realpathSync.native(path)
   } catch (error) {
+    if (codeOf(error) === 'ENAMETOOLONG' || path.includes('\0'))
+      throw new Refusal('No file can have that name: it is too long, or holds a NUL character.')
     if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'ENOTDIR') throw error
     return join(realPathOf(dirname(path)), basename(path))
   }
@@ -65,9 +67,22 @@ export function readExactly(real: string, name: string, largest = LARGEST_FILE):
 
 export function writeExactly(real: string, name: string, content: string | Buffer): void {
   if (realPathOf(real) !== real) throw new Refusal(`${name} cannot be written: a link leads elsewhere.`)
-  mkdirSync(dirname(real), { recursive: true })
-  withFile(name, real, constants.O_WRONLY | constants.O_CREAT, (fd) => {
-    ftruncateSync(fd)
-    writeFileSync(fd, content)
+  try {
+    mkdirSync(dirname(real), { recursive: true })
+  } catch (error) {
+    if (codeOf(error) !== 'EEXIST' && codeOf(error) !== 'ENOTDIR') throw error
+    throw new Refusal(`${name} cannot be written: a file stands where its folder would be.`)
+  }
+  const bytes = Buffer.from(content)
+  withFile(name, real, constants.O_WRONLY | constants.O_CREAT, (fd, { size }) => {
+    // The file grows first, so that a full disk fails before anything that it held is overwritten.
+    try {
+      for (let at = size; at < bytes.length;) at += writeSync(fd, bytes, at, bytes.length - at, at)
+    } catch (error) {
+      ftruncateSync(fd, size)
+      throw codeOf(error) === 'ENOSPC' ? new Refusal(`${name} cannot be written: the disk is full.`) : error
+    }
+    writeFileSync(fd, bytes.subarray(0, size))
+    ftruncateSync(fd, bytes.length)
   })
 }

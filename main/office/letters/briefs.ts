@@ -56,7 +56,7 @@ export function readBrief(text: string): Brief {
 export function keepDroppedFile({ folder }: Office, name: string, bytes: Buffer): string {
   const place = join(folder.root, 'dropped', newId('file'))
   mkdirSync(place, { recursive: true })
-  const path = join(place, basename(name.replaceAll('\\', '/')).replace(/^\.*$/, 'file'))
+  const path = realPathOf(join(place, basename(name.replaceAll('\\', '/')).replace(/^\.*$/, 'file')))
   writeFileSync(path, bytes)
   return path
 }

@@ -11,6 +11,9 @@ const SPILL = /^(?:user|assistant|context|commentary|examples?)$/i
 
 const BLOCK = /^---+[ \t]*\n(.*?)^---+[ \t]*$/ms
 
+/** YAML's parser takes time that grows with the square of the number of fields. */
+const LONGEST_BLOCK = 100_000
+
 function plain(name: string): string {
   return name.toLowerCase().replaceAll(/[-_\s]/g, '')
 }
@@ -36,6 +39,8 @@ export function readFrontMatter(text: string, known: string[]): { fields?: Field
   // A heading or a note may stand above the block. Further down, it is a ruled-off passage or an example.
   const titled = above.trim().split('\n').length <= 3 && !above.includes('```') && startsField(inside.trimStart())
   if (above && !titled) return { body: clean.trim() }
+  if (inside.length > LONGEST_BLOCK)
+    throw new Refusal('Its "---" block is longer than 100,000 characters. Move the long text below it.')
   const entries = entriesOf(inside, known).map(([name, value]) => [spelling(name, known), value] as const)
   const twice = [...Map.groupBy(entries, ([name]) => name)].find(
     ([name, all]) => all.length > 1 && known.includes(name),
@@ -50,11 +55,10 @@ export function readFrontMatter(text: string, known: string[]): { fields?: Field
 function strictEntries(yaml: string): [string, unknown][] {
   let parsed: unknown
   try {
-    parsed = parse(yaml, { logLevel: 'error' }) ?? {}
+    // A pretty error reads its whole line again, and one line can hold thousands of errors.
+    parsed = parse(yaml, { logLevel: 'error', prettyErrors: false }) ?? {}
   } catch (error) {
-    const cause = messageOf(error)
-      .split('\n', 1)[0]
-      ?.replace(/ at line \d+, column \d+:$/, '')
+    const cause = messageOf(error).split('\n', 1)[0]
     throw new Refusal(`Its "---" block cannot be read at "${yaml.trim().split('\n', 1)[0]?.slice(0, 60)}": ${cause}.`)
   }
   if (typeof parsed !== 'object' || Array.isArray(parsed))
