@@ -26,6 +26,7 @@ import { changeSettings, keep, recall } from './settings/settings.ts'
 import { modelSecretsIn } from './settings/model.ts'
 import { watchSpawned } from './spawning/spawning.ts'
 import { settleImport } from './store/imported.ts'
+import { followMove } from './store/moved.ts'
 import { lockFolder, openStore } from './store/open.ts'
 import { explained } from './store/trouble.ts'
 import { isRestored, witnessLog } from './store/witness.ts'
@@ -124,6 +125,7 @@ function recover(office: Office): void {
   store.transaction(() => {
     if (recall<{ open: boolean }>(office, 'process')?.open) store.afterCommit(() => refileNewest(office))
     keep(office, 'process', { open: true })
+    followMove(office)
     if (isRestored(office)) holdRestored(office)
     recoverSends(office)
     for (const job of store.all<Job>(`SELECT * FROM jobs WHERE state = 'checking'`)) concludeJob(office, job)

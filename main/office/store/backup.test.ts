@@ -5,6 +5,7 @@ import { expect, test } from 'vitest'
 import { gate, mail } from '../../../e2e/gate.ts'
 import { invitationOf, linkedOffices } from '../../../e2e/links.ts'
 import { commandFor, place, startOffice } from '../../../e2e/office.ts'
+import { getJob } from '../jobs/jobs.ts'
 import { raisedFindings } from '../overview/findings.ts'
 import { backUp, restore } from './backup.ts'
 import { backUpStore, restoreStore } from './daily.ts'
@@ -63,9 +64,10 @@ test('a store that another program is writing to is said to be locked, and opens
 
 test('a backup works on another path once the office is gone, with its files and what the owner was to sign', async () => {
   const { office, work, propose, smtp } = await gate()
-  const run = await work()
+  const list = await office.api.drafts.attach.mutate({ name: 'prices.txt', base64: '' })
+  const run = await work({ context: [list] })
   await run.call('write', { path: 'quote.txt', content: '€7,940' })
-  const { id } = await propose(mail({ attachments: ['quote.txt'] }), run)
+  const { id, job } = await propose(mail({ attachments: ['quote.txt'] }), run)
   const at = { ...office.at, folder: join(office.at.home, 'Elsewhere') }
   backUp(office.folder, join(at.home, 'backup'))
   await office.stop()
@@ -74,6 +76,7 @@ test('a backup works on another path once the office is gone, with its files and
   restore(at.folder, join(at.home, 'backup'))
   const moved = await startOffice({ at })
   expect(readFileSync(join(at.folder, 'roles/sales/work/quote.txt'), 'utf8')).toBe('€7,940')
+  expect(getJob(moved.inside, job).request.context).toEqual([list.replace(office.folder, at.folder)])
   await moved.api.approvals.settle.mutate({ id, arrived: false })
   await moved.sign(id)
   await moved.until(async () => (await moved.api.approvals.get.query({ id })).state === 'sent')

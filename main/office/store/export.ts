@@ -8,7 +8,8 @@ export function removeSecrets(store: string): void {
       INSERT OR REPLACE INTO settings
         SELECT 'exported', json_object('secrets', json_group_array(id)) FROM secrets;
       DELETE FROM secrets;
-      DELETE FROM settings WHERE id IN ('owner door', 'link certificate');
+      DELETE FROM settings WHERE id IN ('owner door', 'phone door', 'link certificate');
+      DELETE FROM phones;
       UPDATE invitations SET state = 'revoked' WHERE state = 'open';
       UPDATE steps SET step = replace(step, token, '[secret]') FROM webhooks WHERE webhooks.id = steps.job;
       DELETE FROM webhooks;
