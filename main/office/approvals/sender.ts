@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises'
 import { post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
@@ -21,16 +22,28 @@ export async function send(office: Office, approval: Approval): Promise<void> {
     if (stale) haltItems(office, approval.id, stale)
     receipt = await actionKindOf(office, approval.frozen.action.kind).send(approval.frozen, sending)
   } catch (error) {
-    if (!office.closing.aborted) recordUnsent(office, approval, error)
-    return
+    return insist(office, () => recordUnsent(office, approval, error))
   }
-  if (office.closing.aborted) return
-  office.store.transaction(() => {
+  await insist(office, () => {
     recordSent(office, approval, 'office', receipt)
     if (steps.length > 0) office.store.update('approvals', approval.id, { finishing: 1 })
   })
-  for (const step of steps) await step().catch((error: unknown) => amend(office, approval, receipt, messageOf(error)))
-  if (steps.length > 0 && !office.closing.aborted) office.store.update('approvals', approval.id, { finishing: 0 })
+  if (office.closing.aborted) return
+  for (const step of steps)
+    await step().catch((error: unknown) => insist(office, () => amend(office, approval, receipt, messageOf(error))))
+  if (steps.length > 0) await insist(office, () => office.store.update('approvals', approval.id, { finishing: 0 }))
+}
+
+/** What came of a send is known only here, so on a full disk it is held until it can be written, or the office closes. */
+async function insist(office: Office, record: () => void): Promise<void> {
+  while (!office.closing.aborted) {
+    try {
+      return office.store.transaction(record)
+    } catch (error) {
+      console.error(`Could not record what came of a send: ${messageOf(error)}`)
+      await setTimeout(1000, undefined, { ref: false })
+    }
+  }
 }
 
 function recordUnsent(office: Office, approval: Approval, error: unknown): void {
@@ -74,10 +87,10 @@ function prepare(office: Office, approval: Approval, afterwards: Sending<unknown
 }
 
 function amend(office: Office, { id, job }: Approval, receipt: Receipt, text: string): void {
-  if (office.closing.aborted) return
-  receipt.text += ` ${text}`
+  const amended = { ...receipt, text: `${receipt.text} ${text}` }
   office.store.transaction(() => {
-    office.store.update('approvals', id, { receipt: office.secrets.redact(receipt) })
+    office.store.update('approvals', id, { receipt: office.secrets.redact(amended) })
+    office.store.afterCommit(() => (receipt.text = amended.text))
     log(office, { actor: 'office', kind: 'receipt', text, job, detail: { approval: id } })
   })
 }

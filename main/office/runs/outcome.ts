@@ -23,7 +23,7 @@ const FIRST_RETRY_MS = 250
 /** "interrupted": the office paused or closed, which is no fault of the job's. */
 export type Ending = { kind: 'clean' } | { kind: 'interrupted' } | Trouble | Hold
 
-type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes'> & { runtime?: string }
+type Ended = Pick<Run, 'id' | 'job' | 'startedAt' | 'lastEvent' | 'notes' | 'startedTick'> & { runtime?: string }
 
 export function endingOf({ code, signal }: Exit, output: string): Ending {
   if (code === 0 && signal === 0) return { kind: 'clean' }
@@ -50,7 +50,7 @@ export function settleRun(office: Office, run: Ended, ending: Ending): void {
     })
     office.store.run(
       'UPDATE chains SET runningMs = runningMs + ? WHERE id = ?',
-      Math.max(0, Date.now() - run.startedAt),
+      run.startedTick ? Math.round(performance.now() - run.startedTick) : 0,
       job.chain,
     )
     settle(office, 'run', run.id, { kind: 'retry' })

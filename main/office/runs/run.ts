@@ -20,6 +20,8 @@ export interface Run {
   /** What the run shows at the agent door. */
   token: string
   startedAt: number
+  /** The same moment by `performance.now`, which does not jump when the clock is set or a laptop wakes. */
+  startedTick?: number
   /** The last of the job's events that the run was given. */
   lastEvent: number
   /** The messages that it was given, which are done once it has ended well. */

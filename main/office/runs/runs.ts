@@ -142,6 +142,7 @@ export class Runs {
       parked: 0,
       token: randomBytes(24).toString('base64url'),
       startedAt: Date.now(),
+      startedTick: performance.now(),
       lastEvent: 0,
       notes: [],
       ended: new AbortController(),
