@@ -10,6 +10,7 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   subagents: () => import('./subagents.ts'),
   files: () => import('./files.ts'),
   checks: () => import('./checks.ts'),
+  screens: () => import('./screens.ts'),
   gate: () => import('./gate.ts'),
   forecast: () => import('./forecast.ts'),
   'forecast-speed': () => import('./forecast-speed.ts'),

@@ -35,8 +35,12 @@ test('the app starts an office, starts it again when it dies, and stops it on qu
     .getByRole('link', { name: /sample/i })
     .first()
     .waitFor()
-  await clickMenu(app, 'Log')
-  await page.waitForURL(/#\/log$/)
+  await clickMenu(app, 'Team')
+  await page.getByRole('region', { name: 'Org chart' }).getByText('Proofreader').waitFor()
+  // The office is reopened in the same process, which the app must not take for its end.
+  await page.getByRole('button', { name: 'Leave the sample' }).click()
+  await page.getByText('Nobody works here yet').waitFor()
+  expect(officePid(at)).toBe(second)
 
   await app.close()
   expect(() => process.kill(second, 0)).toThrow('ESRCH')

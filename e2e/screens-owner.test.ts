@@ -152,7 +152,9 @@ test('a paired phone reads Today and signs, can do nothing else, and is shut out
   await region('To sign').getByRole('link').click()
   await see(region('The action')).toContainText('€7,940')
   await inspect('phone-approval')
+  await page.clock.install()
   await button('Countersign and send').click()
+  await page.clock.fastForward(5000)
   await see(region('The action')).toContainText('Receipt')
   expect((await card(approval.id)).state).toBe('sent')
 

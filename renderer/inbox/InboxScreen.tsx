@@ -28,7 +28,7 @@ const tabs = [
 export function InboxScreen(props: { id: string | undefined }) {
   const [tab, setTab] = useState<(typeof tabs)[number]['name']>('All')
   const kind = useDeferredValue(tabs.find(({ name }) => name === tab)?.kind)
-  const { rows, more } = usePages(api.letters.list.queryKey({ kind }), 50, (page) =>
+  const { rows, more } = usePages(api.letters.list.queryKey({ kind }), 25, (page) =>
     client.letters.list.query({ ...page, kind }),
   )
   const id = usePinned('inbox', props.id, rows[0]?.id)

@@ -1,4 +1,4 @@
-import { useMutation, useQuery, useSuspenseQuery } from '@tanstack/react-query'
+import { useMutation, usePrefetchQuery, useQuery, useSuspenseQuery } from '@tanstack/react-query'
 import { ChevronRight, Download, Moon, Pencil, UserRound, Workflow } from 'lucide-react'
 import { useDeferredValue, useState } from 'react'
 import { writeBrief } from '../brief/writing.ts'
@@ -35,6 +35,10 @@ import { RoleDialog } from './RoleDialog.tsx'
 import { Spawning } from './Spawning.tsx'
 
 export function RoleScreen({ id, job }: { id: string; job: string | undefined }) {
+  // Asked for together. Otherwise each part would wait for the one above it.
+  usePrefetchQuery(api.roles.get.queryOptions({ id }))
+  usePrefetchQuery(api.roles.permissions.queryOptions({ id }))
+  usePrefetchQuery(api.spawning.ofRole.queryOptions({ id }))
   const role = useRoles().find((one) => one.id === id)
   const jobs = usePages(api.jobs.list.queryKey({ role: id }), 10, (page) =>
     client.jobs.list.query({ ...page, role: id }),

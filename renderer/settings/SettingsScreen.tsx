@@ -1,4 +1,4 @@
-import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
+import { useMutation, usePrefetchQuery, useSuspenseQuery } from '@tanstack/react-query'
 import { Stethoscope } from 'lucide-react'
 import { type ComponentProps, useState } from 'react'
 import { api } from '../office/api.ts'
@@ -34,6 +34,7 @@ const paces = [
 const saved = { onSuccess: () => tell('Saved.') }
 
 export function SettingsScreen() {
+  usePrefetchQuery(api.models.get.queryOptions())
   const settings = useSuspenseQuery(api.settings.get.queryOptions()).data
   const change = useMutation(api.settings.change.mutationOptions(saved)).mutate
   const { caps } = useSuspenseQuery(api.budgets.today.queryOptions()).data

@@ -1,5 +1,5 @@
 import { KeyRound, Unplug } from 'lucide-react'
-import { Suspense, useDeferredValue } from 'react'
+import { memo, Suspense, useDeferredValue } from 'react'
 import { ApprovalsScreen } from '../approvals/ApprovalsScreen.tsx'
 import { UndoNotices } from '../approvals/UndoNotices.tsx'
 import { BriefDialog } from '../brief/BriefDialog.tsx'
@@ -89,7 +89,8 @@ function Desk({ hash }: { hash: string }) {
   )
 }
 
-function Screen({ hash }: { hash: string }) {
+/** Kept as it is while the next one loads. */
+const Screen = memo(function Screen({ hash }: { hash: string }) {
   const { screen, ids } = readRoute(hash)
   const [id, inner] = ids
   const empty = useDeferredValue(useOffice().roles === 0)
@@ -119,4 +120,4 @@ function Screen({ hash }: { hash: string }) {
     default:
       return empty ? <WelcomeScreen /> : <TodayScreen />
   }
-}
+})

@@ -1,8 +1,11 @@
-import { type ReactNode, useLayoutEffect, useState } from 'react'
+import { type ReactNode, startTransition, useEffect, useLayoutEffect, useState } from 'react'
 import { count } from '../ui/words.ts'
 import { type Branch, type Group, layOut, type Placed } from './chart.ts'
 import './OrgChart.css'
 import { useHandovers } from './useHandovers.ts'
+
+/** More rows than a tall window shows. */
+const ROWS_AT_FIRST = 12
 
 /** Nested lists, so that the reporting lines are also heard. `aside` stands beside the owner, outside those lines. */
 export function OrgChart<Role extends Placed>(props: {
@@ -18,6 +21,13 @@ export function OrgChart<Role extends Placed>(props: {
     observer.observe(frame.current!)
     return () => observer.disconnect()
   }, [frame])
+
+  // With hundreds of roles, what lies below the fold is drawn once the rest is on the screen.
+  const [rows, setRows] = useState(ROWS_AT_FIRST)
+  useEffect(() => {
+    const next = requestAnimationFrame(() => startTransition(() => setRows(Infinity)))
+    return () => cancelAnimationFrame(next)
+  }, [])
 
   const { spine, columns } = layOut(props.roles, width)
   const stacked = columns.some((column) => column.length > 1 || column[0]?.department)
@@ -56,7 +66,7 @@ export function OrgChart<Role extends Placed>(props: {
       <div className={`chart-columns ${stacked ? 'chart-stacked' : 'chart-spread'}`}>
         {columns.map((column, n) => (
           <ul key={n} className={stacked ? 'chart-trunk' : ''}>
-            {column.flatMap(group)}
+            {column.flatMap(group).slice(0, rows)}
           </ul>
         ))}
       </div>

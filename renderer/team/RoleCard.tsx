@@ -1,5 +1,5 @@
 import { ArrowDownToLine, Glasses } from 'lucide-react'
-import { useRef } from 'react'
+import { memo, useRef } from 'react'
 import type { Role } from '../office/views.ts'
 import { to } from '../shell/route.ts'
 import { Badge, Tag } from '../ui/Badge.tsx'
@@ -9,11 +9,14 @@ import { OwnerTile } from '../ui/Tile.tsx'
 import { type Dropped, useCardDrop } from './drag.ts'
 import { useOwnerDrop, useRoleDrag } from './reporting.ts'
 
-const card = 'card grid grid-cols-1 gap-1 px-3 py-2.5 transition hover:border-control'
+const card = 'card grid grid-cols-1 gap-1 px-3 py-2.5 hover:border-control'
 const target = 'border-accent bg-accent-soft ring-1 ring-accent outline-4 outline-accent/12'
 
-export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped: Dropped) => void }) {
-  const { ref, over } = useCardDrop<HTMLAnchorElement>(role.id, onDropped)
+type Props = { role: Role; onDropped: (role: Role, dropped: Dropped) => void }
+
+/** Drawn again only when its own role changes, and laid out only while it is in view. */
+export const RoleCard = memo(function RoleCard({ role, onDropped }: Props) {
+  const { ref, over } = useCardDrop<HTMLAnchorElement>(role.id, (dropped) => onDropped(role, dropped))
   const lifted = useRoleDrag(ref, role.id)
   const trade = { Icon: roleIcon(role.title) }
   const status = over
@@ -25,7 +28,11 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
     : roleStatuses[role.status]
   const line = role.job?.title ?? role.delivers
   return (
-    <a ref={ref} href={to('team', role.id)} className={`${card} ${over ? target : ''} ${lifted ? 'opacity-45' : ''}`}>
+    <a
+      ref={ref}
+      href={to('team', role.id)}
+      className={`${card} [contain-intrinsic-height:auto_4.5rem] [content-visibility:auto] ${over ? target : ''} ${lifted ? 'opacity-45' : ''}`}
+    >
       <span className="flex items-center gap-1.5">
         <trade.Icon className="text-ink-2" />
         <span title={role.title} className="line-clamp-2 grow font-semibold">
@@ -44,7 +51,7 @@ export function RoleCard({ role, onDropped }: { role: Role; onDropped: (dropped:
       </span>
     </a>
   )
-}
+})
 
 export function OwnerCard({ name }: { name: string }) {
   const ref = useRef<HTMLDivElement>(null)

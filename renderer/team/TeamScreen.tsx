@@ -1,9 +1,9 @@
-import { useMutation, useSuspenseQuery } from '@tanstack/react-query'
+import { useSuspenseQuery } from '@tanstack/react-query'
 import { Hand } from 'lucide-react'
 import { briefFromFiles, writeBrief } from '../brief/writing.ts'
 import { HiringButtons } from '../hiring/HiringButtons.tsx'
 import { ImportDrop } from '../hiring/ImportDrop.tsx'
-import { api } from '../office/api.ts'
+import { api, queryClient } from '../office/api.ts'
 import { useOffice, useRoles } from '../office/useOffice.ts'
 import type { Role } from '../office/views.ts'
 import { KeyNotice } from '../settings/KeyNotice.tsx'
@@ -13,6 +13,7 @@ import { LinkButton } from '../ui/Button.tsx'
 import { PageHeading } from '../ui/Headings.tsx'
 import { Scroller } from '../ui/Scroller.tsx'
 import { roleStatuses } from '../ui/statuses.ts'
+import { tell } from '../ui/Toasts.tsx'
 import { count } from '../ui/words.ts'
 import { DraftTray } from './DraftTray.tsx'
 import type { Dropped } from './drag.ts'
@@ -21,26 +22,28 @@ import { OrgChart } from './OrgChart.tsx'
 import { moveRole } from './reporting.ts'
 import { OverviewCard, OwnerCard, RoleCard } from './RoleCard.tsx'
 
+function drop({ id }: Role, dropped: Dropped) {
+  if ('role' in dropped) moveRole(dropped.role, id)
+  else if ('text' in dropped) writeBrief(id, { brief: { goal: dropped.text.trim() } })
+  else if ('files' in dropped)
+    briefFromFiles(dropped.files).then(
+      (brief) => writeBrief(id, { brief }),
+      (error: Error) => tell(error.message, { failed: true }),
+    )
+  else
+    writeBrief(
+      id,
+      queryClient.getQueryData(api.drafts.list.queryKey())?.find((draft) => draft.id === dropped.draft),
+    )
+}
+
 export function TeamScreen() {
   const { ownerName, businessName, approvals, questions } = useOffice()
   const roles = useRoles()
   const drafts = useSuspenseQuery(api.drafts.list.queryOptions()).data
-  const readFiles = useMutation({ mutationFn: briefFromFiles })
-
-  function drop(role: Role, dropped: Dropped) {
-    if ('role' in dropped) moveRole(dropped.role, role.id)
-    else if ('text' in dropped) writeBrief(role.id, { brief: { goal: dropped.text.trim() } })
-    else if ('files' in dropped)
-      readFiles.mutate(dropped.files, { onSuccess: (brief) => writeBrief(role.id, { brief }) })
-    else
-      writeBrief(
-        role.id,
-        drafts.find((draft) => draft.id === dropped.draft),
-      )
-  }
   const card = (role: Role) => (
     <>
-      <RoleCard role={role} onDropped={(dropped) => drop(role, dropped)} />
+      <RoleCard role={role} onDropped={drop} />
       {role.status === 'working' && <Helpers role={role.id} />}
     </>
   )

@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { log } from '../../office/log/log.ts'
 import type { Office } from '../../office/office.ts'
 import type { Phone } from '../../office/phones/phones.ts'
-import { problemsOf } from '../../office/refusal.ts'
+import { problemsOf, Refusal } from '../../office/refusal.ts'
 import type { Sample } from '../../sample/sample.ts'
 
 /** What only the program around the office can do. */
@@ -57,6 +57,8 @@ export const procedure = trpc.procedure.use(async ({ ctx: { context, phone }, pa
   if (phone && !FOR_PHONES.has(path))
     throw new TRPCError({ code: 'FORBIDDEN', message: 'A phone can only read Today and sign. Do this at your desk.' })
   const ctx = await context()
+  if (ctx.office.closing.aborted && path !== 'office.stop')
+    throw new Refusal('The office is closing, so nothing was done.')
   const result = await next({ ctx })
   if (phone && result.ok && type === 'mutation')
     log(ctx.office, { actor: 'owner', kind: 'phone', text: `Decided from the phone “${phone.name}”`, detail: { path } })

@@ -63,21 +63,23 @@ function excerptOf(text: string, word: string): string {
 export function search(office: Office, text: string, limit: number): Hit[] {
   const words = text.match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu)
   if (!words) return []
-  // One letter begins so many words that looking them all up would be slow.
-  const match = words.map((word) => `"${word}"`).join(' ') + (words.at(-1)!.length > 1 ? '*' : '')
-  return sourceNames.flatMap((source) =>
-    office.store
-      .all<{ seq: number; found: string }>(
+  const whole = words.map((word) => `"${word}"`).join(' ')
+  return sourceNames.flatMap((source) => {
+    const newest = (match: string): { seq: number; found: string }[] =>
+      office.store.all(
         `SELECT *, ${sources[source].text} AS found FROM ${source}
          WHERE seq IN (SELECT rowid FROM ${source}Words(?) ORDER BY rowid DESC LIMIT ?) ORDER BY seq DESC`,
         match,
         limit,
       )
-      .map((row) => ({
-        source,
-        seq: row.seq,
-        ...describers[source](office, row as never),
-        excerpt: excerptOf(row.found, folded(words[0])),
-      })),
-  )
+    // Looking for a beginning reads every place where it occurs, so it is done only where the whole word falls short.
+    const exact = newest(whole)
+    const rows = exact.length === limit || words.at(-1)!.length === 1 ? exact : newest(`${whole}*`)
+    return rows.map((row) => ({
+      source,
+      seq: row.seq,
+      ...describers[source](office, row as never),
+      excerpt: excerptOf(row.found, folded(words[0])),
+    }))
+  })
 }

@@ -1,0 +1,147 @@
+// The screens in headless Chromium, on an office with 200 roles, 50,000 jobs, 100,000 letters and a million log lines.
+// A time runs from the act to the first frame that shows the data, and is the median of five pages. Each page is new, so
+// every screen is opened for the first time, but the browser's cache is warm. The floor is an empty page in the same
+// browser. Team counts as open when the cards in view are there.
+// For the drag, 20 programs each print ten lines and call one tool a second, also during the floor.
+import type { Page } from '@playwright/test'
+import { launchBrowser } from '../e2e/browser.ts'
+import { serveOffice } from '../main/wiring.ts'
+import { median, timed, type Suite } from './figures.ts'
+import { fillWithHistory, ROLES } from './large.ts'
+import { scratchPlace, serve } from './office.ts'
+
+const ROUNDS = 5
+const STREAMING = 20
+const DRAG_MS = 4000
+
+const CALL = JSON.stringify({
+  jsonrpc: '2.0',
+  id: 1,
+  method: 'tools/call',
+  params: { name: 'search', arguments: { name: '*' } },
+})
+const STREAM = `while :; do
+  for n in 0 1 2 3 4 5 6 7 8 9; do echo "Working on part $n"; sleep 0.1; done
+  curl -s -o /dev/null "$COUNTERSIGN_URL" -H "authorization: Bearer $COUNTERSIGN_TOKEN" -d '${CALL}'
+done`
+
+/** The address of each screen, and what is there only once it shows its data. */
+const screens = {
+  Team: ['team', '[aria-label="Org chart"] a[href="#/team/role-0"]'],
+  'a personnel file': ['team/role-7', '[role=radiogroup]'],
+  Inbox: ['inbox', '[aria-label="The letter"]'],
+  Approvals: ['approvals', 'main a[href="#/team"]'],
+  Work: ['work', 'main a[href^="#/work/job_"]'],
+  Log: ['log', '[aria-label="Lines of the log"] li'],
+  Settings: ['settings', '[aria-label=Settings] input'],
+  Today: ['today', '[aria-label=Done] li'],
+}
+
+const searches = {
+  'a rare word': 'customer4242',
+  'the commonest word': 'number',
+  'a common beginning': 'custom',
+  'three words': 'chase invoice cu',
+}
+
+const FRAME = 'new Promise((shown) => requestAnimationFrame(() => setTimeout(shown)))'
+
+/** Runs in the page, so that none of the driver's own delay is counted. */
+function until(page: Page, act: string, shown: string): Promise<number> {
+  return page.evaluate(`(async () => {
+    const start = performance.now()
+    ${act}
+    do await ${FRAME}; while (!(${shown}) && performance.now() < start + 30000)
+    if (!(${shown})) throw new Error(${JSON.stringify(`Never shown: ${shown}`)})
+    return performance.now() - start
+  })()`)
+}
+
+const has = (selector: string): string => `document.querySelector(${JSON.stringify(selector)})`
+
+async function framesPerSecond(page: Page): Promise<number> {
+  const frames = page.evaluate<number>(`new Promise((counted) => {
+    let frames = 0
+    const end = performance.now() + ${DRAG_MS}
+    requestAnimationFrame(function count(now) { now < end ? (frames++, requestAnimationFrame(count)) : counted(frames) })
+  })`)
+  for (const end = performance.now() + DRAG_MS; performance.now() < end;) {
+    const turn = performance.now() / 400
+    await page.mouse.move(700 + 350 * Math.cos(turn), 550 + 200 * Math.sin(turn))
+  }
+  return (await frames) / (DRAG_MS / 1000)
+}
+
+const suite: Suite = async (report) => {
+  using place = scratchPlace()
+  const filling = await serveOffice(place.folder, { env: place.env })
+  fillWithHistory(filling.office)
+  await filling.stop()
+  await using office = await serve(place)
+  const program = { runtime: 'command', sandbox: 'none', command: STREAM }
+  await office.hire(
+    Array.from({ length: ROLES }, (_, n) => ({
+      name: `role-${n}`,
+      department: `Department ${n % 10}`,
+      ...(n < STREAMING && program),
+    })),
+  )
+  await office.api.drafts.save.mutate({ brief: { goal: 'Drag me' } })
+  const indexing = await timed(() => office.api.search.find.query({ text: '', wait: true }))
+  report({ name: 'indexing the whole year, once', unit: 'ms', ours: indexing })
+  report({
+    name: 'checking the log’s chain, once',
+    unit: 'ms',
+    ours: await timed(() => office.api.overview.inspect.mutate()),
+  })
+
+  await using browser = await launchBrowser()
+  const profile = await browser.newContext({ viewport: { width: 1440, height: 900 } })
+  const times = new Map<string, number[]>()
+  const note = (name: string, ms: number): void => void times.set(name, [...(times.get(name) ?? []), ms])
+  for (let round = 0; round < ROUNDS; round++) {
+    await using page = await profile.newPage()
+    const sinceNavigation = (): Promise<number> => page.evaluate('performance.now()')
+    await page.goto(new URL('/icon.svg', office.url).href)
+    note('floor of the first', await sinceNavigation())
+    note('floor', await until(page, '', 'true'))
+    await page.goto(office.url, { waitUntil: 'commit' })
+    await until(page, '', has('[aria-label=Done] li'))
+    note('first screen', await sinceNavigation())
+    for (const [name, [route, selector = '']] of Object.entries(screens)) {
+      await page.waitForTimeout(300)
+      note(`open ${name}`, await until(page, `location.hash = '#/${route}'`, has(selector)))
+    }
+    for (const [name, text] of Object.entries(searches)) {
+      await page.keyboard.press('Control+k')
+      await page.waitForTimeout(300)
+      const typing = `document.execCommand('insertText', false, '${text}')`
+      note(`search for ${name}`, await until(page, typing, has('[cmdk-item][data-value^="log "]')))
+      await page.keyboard.press('Escape')
+    }
+  }
+  for (const [name, all] of times) {
+    if (name.startsWith('floor')) continue
+    const [floor, most] = name === 'first screen' ? ['floor of the first', 1000] : ['floor', 100]
+    const ours = median(all)
+    const target = { text: `within ${most} ms`, met: ours <= most }
+    report({ name, unit: 'ms', ours, floor: median(times.get(floor) ?? []), target })
+  }
+
+  for (let n = 0; n < STREAMING; n++)
+    await office.api.jobs.brief.mutate({ role: `role-${n}`, brief: { goal: `Stream ${n}` } })
+  const page = await profile.newPage()
+  await page.goto(`${office.url}&/team`)
+  await page.getByText(`${STREAMING} working`).last().waitFor()
+  await page.getByRole('button', { name: 'Drag me' }).hover()
+  await page.mouse.down()
+  await page.mouse.move(700, 500, { steps: 5 })
+  await page.getByText('Esc puts it back').waitFor()
+  const ours = await framesPerSecond(page)
+  await page.close()
+  const floor = await framesPerSecond(await profile.newPage())
+  const target = { text: 'the rate of an empty page', met: ours >= Math.min(60, floor) - 1 }
+  report({ name: `a drag while ${STREAMING} agents stream`, unit: 'frames/s', ours, floor, target })
+}
+
+export default suite
