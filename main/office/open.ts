@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { batchOf } from './approvals/batch.ts'
 import { watchApprovals } from './approvals/clock.ts'
 import { doubtOpenApprovals } from './approvals/decisions.ts'
+import { beginNoMoreItems } from './approvals/items.ts'
 import { recoverSends } from './approvals/sender.ts'
 import { toolCall } from './approvals/toolCall.ts'
 import { watchBudgets } from './budgets/reserve.ts'
@@ -92,6 +93,7 @@ export function openOffice(path: string, parts: Parts): OpenOffice {
   return {
     office,
     async close() {
+      beginNoMoreItems(office)
       await runs.close()
       const nothingSending = (): boolean => !store.number(`SELECT ${SENDING}`)
       await store.until(nothingSending, AbortSignal.timeout(SEND_GRACE_MS)).catch(() => recoverSends(office))

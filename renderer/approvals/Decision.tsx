@@ -65,7 +65,7 @@ export function Decision({ approval, next }: { approval: ApprovalDetail; next: s
       </ActionBar>
     )
   }
-  if (state === 'sending' && items.some((item) => item.state === 'queued')) {
+  if (!onPhone && state === 'sending' && items.some((item) => item.state === 'queued')) {
     return (
       <ActionBar>
         <Button large tone="danger" onClick={() => stop.mutate({ id })}>
@@ -75,7 +75,7 @@ export function Decision({ approval, next }: { approval: ApprovalDetail; next: s
       </ActionBar>
     )
   }
-  if (state === 'expired' && approval.action.kind !== 'tool.call') {
+  if (!onPhone && state === 'expired' && approval.action.kind !== 'tool.call') {
     return (
       <ActionBar>
         <Button large onClick={() => bringBack(id)}>
@@ -88,7 +88,7 @@ export function Decision({ approval, next }: { approval: ApprovalDetail; next: s
   if (state === 'sent' && needsOwner) {
     return (
       <ActionBar>
-        {failures > 0 && (
+        {failures > 0 && !onPhone && (
           <Button large tone="tinted" onClick={() => bringBack(id)}>
             Bring back the {failures} not sent
           </Button>

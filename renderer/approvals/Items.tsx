@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { CircleDashed, CircleMinus } from 'lucide-react'
 import { useState } from 'react'
 import { api, queryClient } from '../office/api.ts'
+import { onPhone } from '../office/token.ts'
 import type { ApprovalDetail } from '../office/views.ts'
 import { Badge, type Status } from '../ui/Badge.tsx'
 import { Button } from '../ui/Button.tsx'
@@ -25,7 +26,7 @@ export function useTakingOut({ id, hash, state, action }: ApprovalDetail) {
     }),
   )
   const without = (action.without ?? []) as string[]
-  if (signing || (state !== 'waiting' && state !== 'failed')) return undefined
+  if (onPhone || signing || (state !== 'waiting' && state !== 'failed')) return undefined
   return (item: string, name: string) => {
     const out = without.includes(item)
     const word = out ? 'Put back' : 'Take out'
@@ -56,7 +57,7 @@ export function ItemReceipt({ approval, outcome }: { approval: ApprovalDetail; o
   return (
     <div className="flex flex-wrap items-center gap-2 px-3 pb-2 text-small text-ink-2">
       <p className="min-w-0 grow">{[outcome.receipt?.text, outcome.note].join(' ')}</p>
-      {outcome.state === 'unknown' && approval.state === 'sent' && (
+      {outcome.state === 'unknown' && approval.state === 'sent' && !onPhone && (
         <>
           <Button onClick={say(true)}>It arrived</Button>
           <Button onClick={say(false)}>It did not arrive</Button>

@@ -18,7 +18,7 @@ const FRAME = `<meta http-equiv="Content-Security-Policy" content="default-src '
 
 /** One recipient's copy, and the list from which the owner picks whose. */
 export function Mailing({ approval, mailing }: { approval: ApprovalDetail; mailing: Shown<'mailing'> }) {
-  const { id, hash, state } = approval
+  const { id, hash } = approval
   const { recipients, without, leftOut, sendAt } = mailing
   const [chosen, setChosen] = useState<string>()
   const [sought, setSought] = useState('')
@@ -70,7 +70,7 @@ export function Mailing({ approval, mailing }: { approval: ApprovalDetail; maili
             <p className="mt-2 whitespace-pre-wrap">{reveal(text)}</p>
           </details>
         ))}
-        {(takeOut || state === 'in-review') && (
+        {takeOut && (
           <Button
             icon={Send}
             className="justify-self-start"

@@ -1,14 +1,15 @@
 import { useQuery } from '@tanstack/react-query'
 import { useRef, useState } from 'react'
 import { api, client } from '../office/api.ts'
+import { onPhone } from '../office/token.ts'
 import type { Approval } from '../office/views.ts'
 import { CheckField, ChoiceField } from '../ui/Form.tsx'
 import { blankRule, RuleFields } from './RuleFields.tsx'
 
 /** What a correction may teach: the fields for its dialog, and the function that keeps what they hold. */
 export function useLesson({ id, role }: Pick<Approval, 'id' | 'role'>, note = '') {
-  // A far role's rules are kept in its own office.
-  const near = !id.includes('@')
+  // A far role's rules are kept in its own office, and a phone can only decide.
+  const near = !id.includes('@') && !onPhone
   const rules = useQuery(api.rules.list.queryOptions({ role }, { enabled: near })).data ?? []
   const [rule, setRule] = useState<typeof blankRule>()
   const [broken, setBroken] = useState('')

@@ -71,6 +71,20 @@ test('a mailing waits for its time, keeps to the limit for a minute, outlasts a 
   expect(desk.smtp.mails).toHaveLength(6)
 })
 
+test('an office that is closed in mid-mailing leaves no mail in doubt', async () => {
+  const closed = Promise.withResolvers()
+  const onMail = async () => void (desk.smtp.mails.length === 2 && closed.resolve(desk.office.stop()))
+  const desk = await gate({ server: { onMail } })
+  const { id, hash } = await proposeMailing(desk, people(6))
+  desk.office.api.approvals.sign.mutate({ id, hash }).catch(() => {})
+  await closed.promise
+  expect(desk.smtp.mails.length).toBeLessThan(6)
+  const office = await startOffice({ at: desk.office.at })
+  await office.idle()
+  expect((await office.api.approvals.get.query({ id })).receipt.text).toBe('6 of 6 went out.')
+  expect(desk.smtp.mails).toHaveLength(6)
+})
+
 test('killed three times in mid-mailing, the office goes on by itself, and nobody gets a second copy', async () => {
   let killed
   const onMail = async () => {

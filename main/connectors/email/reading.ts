@@ -5,11 +5,13 @@ import type { Access } from '../../office/connections/connector.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { readHtml } from '../../office/web/html.ts'
 import { shorten } from '../../office/wording.ts'
+import { answeredMails } from './answered.ts'
 import { findFolder, openFolder, searchUids, withImap } from './imap.ts'
 import { addressOf, type Settings } from './settings.ts'
 
 export const LARGEST_MAIL = 50 << 20
 const MOST_FOUND = 50
+const MOST_SIFTED = 1000
 const MOST_IN_THREAD = 10
 const THREAD_CHARACTERS = 5000
 
@@ -40,6 +42,7 @@ export interface Query {
   text?: string | undefined
   since?: string | undefined
   unread?: boolean | undefined
+  unanswered?: boolean | undefined
 }
 
 /** One mail that is past the parser's limits must not hold up all that come after it. */
@@ -84,16 +87,27 @@ export async function fetchMail(client: ImapFlow, uid: number): Promise<Mail> {
   }
 }
 
+/** The office sets no flag in the owner's mailbox, so its own replies, sent or on their way, are looked up in the store. */
+async function withoutReplies(client: ImapFlow, { office }: Access<Settings>, uids: number[]): Promise<number[]> {
+  const answered = answeredMails(office)
+  if (answered.size === 0 || uids.length === 0) return uids
+  const newest = await client.fetchAll(uids.slice(-MOST_SIFTED), { envelope: true }, { uid: true })
+  const done = new Set(newest.filter(({ envelope }) => answered.has(envelope?.messageId ?? '')).map(({ uid }) => uid))
+  return uids.slice(-MOST_SIFTED).filter((uid) => !done.has(uid))
+}
+
 export function searchMail(
   access: Access<Settings>,
-  { folder, from, to, subject, text, since, unread }: Query,
+  { folder, from, to, subject, text, since, unread, unanswered }: Query,
 ): Promise<object> {
   return withImap(access, async (client) => {
     await openFolder(client, folder)
     const terms = Object.entries({ from, to, subject, text, since: since && new Date(since) }).filter(
       ([, value]) => value,
     )
-    const uids = await searchUids(client, { all: true, ...Object.fromEntries(terms), ...(unread && { seen: false }) })
+    const flags = { ...(unread && { seen: false }), ...(unanswered && { answered: false }) }
+    const matching = await searchUids(client, { all: true, ...Object.fromEntries(terms), ...flags })
+    const uids = unanswered ? await withoutReplies(client, access, matching) : matching
     const newest = uids.slice(-MOST_FOUND)
     const found = newest.length > 0 ? await client.fetchAll(newest, { envelope: true, flags: true }, { uid: true }) : []
     const mails = found

@@ -31,6 +31,7 @@ export const mailSearch = defineReader({
     text: term.optional(),
     since: z.iso.date().optional().describe('YYYY-MM-DD'),
     unread: z.boolean().optional(),
+    unanswered: z.boolean().optional(),
   }),
   step: ({ connection }) => `Searched the mail in ${connection}`,
   read: async (query, access: Access<Settings>) => (await import('./reading.ts')).searchMail(access, query),

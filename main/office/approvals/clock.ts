@@ -4,6 +4,7 @@ import { awayOf } from '../away/state.ts'
 import { now } from '../store/store.ts'
 import { hasExpired, type Approval } from './approvals.ts'
 import { expireApproval } from './decisions.ts'
+import { beginsItems } from './items.ts'
 import { send } from './sender.ts'
 
 const POSTPONED = `FROM approvals WHERE state = 'sending' AND resumeAt IS NOT NULL`
@@ -22,6 +23,7 @@ export function watchApprovals(office: Office): void {
       ),
     )
   const aimAt = alarm(office, () => {
+    if (!beginsItems(office)) return
     for (const approval of store.all<Approval>(`SELECT * ${POSTPONED} AND resumeAt <= ?`, now())) {
       store.update('approvals', approval.id, { resumeAt: null, note: null })
       void send(office, approval)

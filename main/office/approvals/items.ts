@@ -21,6 +21,17 @@ import { accessFor, withTarget } from './freeze.ts'
 /** So many failures in a row mean that the server is down or has had enough, and the rest would fare no better. */
 const FAILURES_IN_A_ROW = 5
 
+const closingDown = new WeakSet<Office>()
+
+/** An office that is about to close begins no further item, so that it leaves none in doubt. */
+export function beginNoMoreItems(office: Office): void {
+  closingDown.add(office)
+}
+
+export function beginsItems(office: Office): boolean {
+  return !closingDown.has(office)
+}
+
 export interface ItemRow {
   seq: number
   id: string
@@ -110,6 +121,7 @@ async function sendItem({ seq, title }: ItemRow, item: Item, sending: Sending<un
   try {
     const { frozen, own } = await prepare(item, sending)
     closing.throwIfAborted()
+    if (!beginsItems(office)) throw new Postponed(Date.now(), 'The office was closed.')
     // On disk before the send. It changes no row if the owner has stopped the rest in the meantime.
     const begin = `UPDATE items SET state = 'sending', connection = ?, at = ? WHERE seq = ? AND state = 'queued'`
     if (!store.run(begin, own.name, now(), seq)) return true

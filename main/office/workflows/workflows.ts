@@ -8,7 +8,8 @@ import type { Office } from '../office.ts'
 import { parseOrRefuse, Refusal } from '../refusal.ts'
 import { personnelFileSchema } from '../roles/personnelFile.ts'
 import { hireFromTemplate, readTemplate } from '../roles/template.ts'
-import { saveTrigger, triggerSchema } from '../triggers/triggers.ts'
+import { fire } from '../triggers/fire.ts'
+import { getTrigger, saveTrigger, triggerSchema } from '../triggers/triggers.ts'
 
 const workflowSchema = z.strictObject({
   title: z.string(),
@@ -28,6 +29,8 @@ const workflowSchema = z.strictObject({
   ),
   /** With this, the brief is saved as a trigger and not started at once. */
   when: z.unknown().optional(),
+  /** The trigger's first job starts at once. */
+  now: z.boolean().optional(),
   brief: z.record(z.string(), z.unknown()),
 })
 
@@ -75,5 +78,6 @@ export async function startWorkflow(
   const hire = (): string[] => hireFromTemplate(office, roles, { runtime }).hired
   if (!when) return office.store.transaction(() => ({ hired: hire(), role, job: giveBrief(office, role, brief) }))
   const spec = parseOrRefuse(triggerSchema, { role, brief, when: filled(when, values) }, 'The trigger')
-  return { hired: hire(), role, trigger: await saveTrigger(office, spec) }
+  const [hired, trigger] = [hire(), await saveTrigger(office, spec)]
+  return { hired, role, trigger, job: workflow.now ? fire(office, getTrigger(office, trigger)) : undefined }
 }
