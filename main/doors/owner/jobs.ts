@@ -17,10 +17,12 @@ export const jobs = router({
   brief: procedure
     .input(z.object({ role: id, brief: briefSchema, key: letterKey.optional(), draft: id.optional() }))
     .mutation(({ ctx: { office }, input }) =>
-      office.store.transaction(() => {
-        if (input.draft) removeDraft(office, input.draft)
-        return { job: giveBrief(office, input.role, input.brief, input.key) }
-      }),
+      office.store.durably(() =>
+        office.store.transaction(() => {
+          if (input.draft) removeDraft(office, input.draft)
+          return { job: giveBrief(office, input.role, input.brief, input.key) }
+        }),
+      ),
     ),
   list: procedure
     .input(page.extend({ role: id.optional(), chain: id.optional() }))

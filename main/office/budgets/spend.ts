@@ -28,7 +28,7 @@ export function recordSpend(office: Office, run: Run, model: string, used: Token
   const { store } = office
   const { chain } = getJob(office, run.job)
   const tokens = counted(used)
-  store.transaction(() => {
+  store.bookkeeping(() => {
     store.insert('usage', {
       run: payerOf(run).id,
       job: run.job,

@@ -67,8 +67,8 @@ export class Watchdog {
   guard(runs: { id: string; pid: number }[]): void {
     if (process.platform === 'win32') return
     if (runs.length > 0 && !this.#pipe) {
-      const script = 'while read -r line; do runs=$line; done; [ -z "$runs" ] || ELECTRON_RUN_AS_NODE=1 exec "$@" $runs'
-      const env = { TMPDIR: tmpdir() }
+      const script = 'runs=$(tail -n 1); [ -z "$runs" ] || ELECTRON_RUN_AS_NODE=1 exec "$@" $runs'
+      const env = { TMPDIR: tmpdir(), PATH: `/usr/bin:/bin:${process.env.PATH}` }
       const shell = spawn('/bin/sh', ['-c', script, 'countersign-watchdog', ...this.#reaper], {
         stdio: ['pipe', 'ignore', 'ignore'],
         detached: true,

@@ -91,6 +91,18 @@ test('a follow-up or a watcher that fails keeps no other from hearing, and a wai
   store.close()
 })
 
+test('durable work takes effect at once, is answered later, and leaves later commits waiting for the disk', async () => {
+  const { store } = storeWithANote()
+  const level = () => store.number('SELECT synchronous FROM pragma_synchronous')
+  const add = (id) => store.durably(() => (store.bookkeeping(() => store.insert('notes', { id })), level()))
+  const answers = Promise.all([add('b'), add('c')])
+  expect([store.number('SELECT count(*) FROM notes'), level()]).toEqual([3, 2])
+  expect(await answers).toEqual([1, 1])
+  await expect(add('b')).rejects.toThrow('UNIQUE')
+  expect(level()).toBe(2)
+  store.close()
+})
+
 test('a second office on the same folder is refused, until the first is gone', async () => {
   const office = await spawnOffice()
   const second = await commandFor(office.at).run(['serve'])

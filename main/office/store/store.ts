@@ -1,5 +1,6 @@
 import type { Database, Statement } from 'better-sqlite3'
 import { randomBytes } from 'node:crypto'
+import { Flusher } from './flusher.ts'
 
 interface Prepared {
   statement: Statement
@@ -31,11 +32,15 @@ export class Store {
   readonly #prepared = new Map<string, Prepared>()
   readonly #watchers = new Set<Watcher>()
   readonly #atomically: (work: () => unknown) => unknown
+  readonly #flusher: Flusher
+  #unsynced = false
+  #writes = 0
   #changed = new Set<string>()
   #followUps: (() => void)[] = []
 
   constructor(db: Database) {
     this.#db = db
+    this.#flusher = new Flusher(`${db.name}-wal`)
     this.#atomically = db.transaction((work: () => unknown) => work())
   }
 
@@ -60,6 +65,7 @@ export class Store {
     if (!this.#db.inTransaction) return this.transaction(() => this.run(sql, ...values))
     const { statement, changes } = this.#prepare(sql)
     const rows = statement.run(values.map(toColumn)).changes
+    this.#writes += rows
     if (changes && rows > 0) this.#changed.add(changes)
     return rows
   }
@@ -86,14 +92,19 @@ export class Store {
    * nothing was committed after it. For what the office would simply do again, never for what it has promised to keep.
    */
   bookkeeping<T>(work: () => T): T {
-    if (this.#db.inTransaction) return this.transaction(work)
-    this.#db.exec('PRAGMA synchronous = NORMAL')
-    try {
-      return this.#commit(work)
-    } finally {
-      this.#db.exec('PRAGMA synchronous = FULL')
-      this.#announce()
-    }
+    const result = this.#withoutSync(() => this.#commit(work))
+    if (!this.#db.inTransaction) this.#announce()
+    return result
+  }
+
+  /**
+   * For a request that is answered later anyway. What `work` commits before it returns takes effect at once, and the
+   * promise resolves when that is on the disk. The office goes on meanwhile, and requests that come together share one wait.
+   */
+  async durably<T>(work: () => T): Promise<Awaited<T>> {
+    const before = this.#writes
+    const result = this.#withoutSync(work)
+    return (await Promise.all([result, this.#writes > before && this.#flusher.flush()]))[0]
   }
 
   /** For effects outside the store, which must not happen if the transaction is rolled back. */
@@ -130,7 +141,20 @@ export class Store {
 
   close(): void {
     this.#watchers.clear()
+    this.#flusher.close()
     this.#db.close()
+  }
+
+  #withoutSync<T>(work: () => T): T {
+    if (this.#unsynced || this.#db.inTransaction) return work()
+    this.#db.exec('PRAGMA synchronous = NORMAL')
+    this.#unsynced = true
+    try {
+      return work()
+    } finally {
+      this.#unsynced = false
+      this.#db.exec('PRAGMA synchronous = FULL')
+    }
   }
 
   #commit<T>(work: () => T): T {

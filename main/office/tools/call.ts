@@ -32,7 +32,7 @@ export async function callTool(office: Office, run: Run, name: string, given: un
     }
     const result = asks
       ? await requestApproval(call, { kind: 'tool.call', tool: name, input }, 'It needs your approval for this.')
-      : await tool.run(input, call)
+      : await office.store.durably(() => tool.run(input, call))
     office.closing.throwIfAborted()
     const text = asks
       ? `Asked for your approval: ${[name, tool.subjects?.(input, call)[0]].join(' ')}`
