@@ -9,6 +9,7 @@ const suites: Record<string, () => Promise<{ default: Suite }>> = {
   idle: () => import('./idle.ts'),
   subagents: () => import('./subagents.ts'),
   files: () => import('./files.ts'),
+  documents: () => import('./documents.ts'),
   checks: () => import('./checks.ts'),
   screens: () => import('./screens.ts'),
   gate: () => import('./gate.ts'),

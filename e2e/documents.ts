@@ -8,13 +8,15 @@ const LINKS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationshi
 const PACKAGE = 'http://schemas.openxmlformats.org/package/2006'
 const TYPE = 'application/vnd.openxmlformats-officedocument.spreadsheetml'
 
-export const zip = (parts) =>
+export type Cell = string | number | Date | null | { xml: string }
+
+export const zip = (parts: Record<string, string>) =>
   Buffer.from(zipSync(Object.fromEntries(Object.entries(parts).map(([name, xml]) => [name, Buffer.from(xml)]))))
 
 /** Sheets by name, each a list of rows. A cell is a text, a number, a Date, or `{ xml }` for what is inside it. */
-export function xlsx(sheets, settings = '') {
+export function xlsx(sheets: Record<string, Cell[][]>, settings = '') {
   const strings = new Map()
-  const cell = (value, at) => {
+  const cell = (value: Cell, at: string) => {
     if (value === null) return ''
     if (value instanceof Date) return `<c r="${at}" s="1"><v>${+value / 86_400_000 + 25_569}</v></c>`
     if (typeof value === 'object') return `<c r="${at}">${value.xml}</c>`
@@ -22,7 +24,7 @@ export function xlsx(sheets, settings = '') {
     if (!strings.has(value)) strings.set(value, strings.size)
     return `<c r="${at}" t="s"><v>${strings.get(value)}</v></c>`
   }
-  const row = (cells, n) =>
+  const row = (cells: Cell[], n: number) =>
     `<row r="${n + 1}">${cells.map((one, i) => cell(one, lettersOf(i + 1) + (n + 1))).join('')}</row>`
   const names = Object.keys(sheets)
   const parts = [
@@ -30,7 +32,7 @@ export function xlsx(sheets, settings = '') {
     ['styles', 'styles'],
     ['sharedStrings', 'sharedStrings'],
   ]
-  const links = (list) =>
+  const links = (list: string[][]) =>
     `<Relationships xmlns="${PACKAGE}/relationships">${list.map(([to, type], n) => `<Relationship Id="rId${n + 1}" Type="${LINKS}/${type}" Target="${to}.xml"/>`).join('')}</Relationships>`
   return zip({
     '[Content_Types].xml': `<Types xmlns="${PACKAGE}/content-types"><Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>${[['workbook', 'sheet.main'], ...parts].map(([name, type]) => `<Override PartName="/xl/${name}.xml" ContentType="${TYPE}.${type}+xml"/>`).join('')}</Types>`,
@@ -40,7 +42,7 @@ export function xlsx(sheets, settings = '') {
     ...Object.fromEntries(
       names.map((name, n) => [
         `xl/worksheets/sheet${n + 1}.xml`,
-        `<worksheet xmlns="${MAIN}"><sheetData>${sheets[name].map(row).join('')}</sheetData></worksheet>`,
+        `<worksheet xmlns="${MAIN}"><sheetData>${sheets[name]!.map(row).join('')}</sheetData></worksheet>`,
       ]),
     ),
     'xl/styles.xml': `<styleSheet xmlns="${MAIN}"><fonts><font/></fonts><fills><fill><patternFill/></fill></fills><borders><border/></borders><cellXfs count="2"><xf numFmtId="0"/><xf numFmtId="14" applyNumberFormat="1"/></cellXfs></styleSheet>`,
@@ -48,13 +50,15 @@ export function xlsx(sheets, settings = '') {
   })
 }
 
-export const formula = (text, result?) => ({ xml: `<f>${text}</f>${result === undefined ? '' : `<v>${result}</v>`}` })
+export const formula = (text: string, result?: number) => ({
+  xml: `<f>${text}</f>${result === undefined ? '' : `<v>${result}</v>`}`,
+})
 
 export const png = (width = 40, height = 30, color = 0xcc2200ff) =>
   new Jimp({ width, height, color }).getBuffer('image/png')
 
 /** A PDF from Markdown. A page that holds only `![](scan.png)` is a scan. */
-export async function pdf(template) {
+export async function pdf(template: string) {
   const { makePdf } = await import('../main/documents/typeset.ts')
   const pictures = { 'scan.png': await png(400, 300) }
   return Buffer.from((await makePdf({ template, values: {}, pictures, title: 'Test' })).bytes)

@@ -6,6 +6,7 @@ import { folder } from './connectors/folder.ts'
 import { git } from './connectors/git/git.ts'
 import { http } from './connectors/http/http.ts'
 import { mcp } from './connectors/mcp/mcp.ts'
+import { wordpress } from './connectors/wordpress/wordpress.ts'
 import { agentDoor } from './doors/agent/door.ts'
 import { listen, shut } from './doors/http.ts'
 import type { Context, PhoneDoor } from './doors/owner/trpc.ts'
@@ -64,7 +65,7 @@ async function assemble(
       command,
       script(bundle('script')),
     ],
-    connectors: [email, folder, git, http, mcp],
+    connectors: [email, folder, git, http, mcp, wordpress],
     linkDoor: () => (lines ??= import('./doors/link/lines.ts').then(({ openLines }) => openLines(opened.office))),
     arms: [forecastArm],
     forecaster: parts.adopt(forecastEngine(env), (engine) => engine.close()),

@@ -53,6 +53,17 @@ function previewLines(preview: Preview): string[] {
       ]
     case 'files':
       return preview.files.flatMap(changeLines)
+    case 'post':
+      return [
+        `Title: ${preview.title}`,
+        `Categories: ${preview.categories.join(', ')}`,
+        `Excerpt: ${preview.excerpt}`,
+        ...preview.images.map(
+          ({ name }) => `${name === preview.featuredImage ? 'Featured picture' : 'Picture'}: ${name}`,
+        ),
+        '',
+        preview.markdown,
+      ]
     case 'commits':
       return preview.commits.flatMap(({ id, author, message, files }) => [
         `${id.slice(0, 10)} ${author}: ${message}`,

@@ -21,6 +21,7 @@ import { useSigned } from './signing.ts'
 const nouns = {
   email: 'the email',
   files: 'the change',
+  post: 'the post',
   commits: 'the change',
   fields: 'the request',
   batch: 'each item',

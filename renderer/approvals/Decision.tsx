@@ -20,6 +20,7 @@ import { sign, undo, UNDO_MS, useSigned } from './signing.ts'
 const verbs = {
   email: 'send',
   files: 'publish',
+  post: 'publish',
   commits: 'push',
   fields: 'send',
   batch: 'send all',

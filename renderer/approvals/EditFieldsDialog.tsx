@@ -7,6 +7,12 @@ import { type Editing, useEdit } from './EditDialog.tsx'
 
 /** The part of a request or a call that holds its wording, and the texts and numbers in it. */
 export function editableIn({ action }: Pick<ApprovalDetail, 'action'>) {
+  if (action.kind === 'wordpress.post')
+    return {
+      part: undefined,
+      whole: {},
+      fields: ['title', 'excerpt', 'markdown'].map((name) => [name, action[name] ?? '']) as [string, string][],
+    }
   const part = action.kind === 'http.request' ? 'body' : action.kind === 'mcp.call' ? 'arguments' : undefined
   const whole = part && action[part]
   if (!whole || typeof whole !== 'object' || Array.isArray(whole)) return undefined
@@ -22,7 +28,8 @@ export function EditFieldsDialog(editing: Editing) {
     const changed = fields
       .filter(([name]) => Object.hasOwn(typed, name))
       .map(([name, was]) => [name, typeof was === 'number' ? Number(typed[name]) : typed[name]])
-    edit({ [part]: { ...whole, ...Object.fromEntries(changed) } })
+    const edited = { ...whole, ...Object.fromEntries(changed) }
+    edit(part ? { [part]: edited } : edited)
   }
   return (
     <FormDialog

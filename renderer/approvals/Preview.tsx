@@ -13,12 +13,13 @@ import { Notice } from '../ui/Notice.tsx'
 import { moment } from '../ui/time.ts'
 import { capital } from '../ui/words.ts'
 import { Changes } from './Changes.tsx'
+import { aboutPost, PostPreview } from './PostPreview.tsx'
 
 export type Shown<Kind = string> = ApprovalDetail['preview'] & { kind: Kind }
 export type Email = Shown<'email'>
 type Frozen = Email['attachments'][number]
 
-/** Plain text throughout, never Markdown: what is shown is what is sent. */
+/** Plain text, except for a post, which goes out rendered: what is shown is what is sent. */
 export function Preview({ warnings, ...given }: Pick<ApprovalDetail, 'preview' | 'warnings'>) {
   const preview = useMemo(
     (): Shown => JSON.parse(JSON.stringify(given.preview), (_, one) => (typeof one === 'string' ? reveal(one) : one)),
@@ -31,8 +32,11 @@ export function Preview({ warnings, ...given }: Pick<ApprovalDetail, 'preview' |
     <article className="sheet grid grid-cols-1 gap-5 p-8">
       {warn(warnings.filter((one) => !aboutRecipients.includes(one)))}
       {preview.kind === 'email' && <EmailPreview email={preview} warnings={aboutRecipients} />}
-      {'destination' in preview && <Lines lines={[['Goes to', preview.destination]]} />}
+      {'destination' in preview && (
+        <Lines lines={[['Goes to', preview.destination], ...(preview.kind === 'post' ? aboutPost(preview) : [])]} />
+      )}
       {preview.kind === 'files' && <Changes files={preview.files} beside={(file) => <SaveCopy file={file} />} />}
+      {preview.kind === 'post' && <PostPreview {...preview} />}
       {preview.kind === 'commits' && <CommitsPreview {...preview} />}
       {preview.kind === 'fields' && (preview.heading || preview.amount) && (
         <div className="border-b pb-4">

@@ -7,6 +7,7 @@ const icons: Record<string, LucideIcon> = {
   'files.publish': Globe,
   'git.push': GitBranch,
   'http.request': Send,
+  'wordpress.post': Globe,
   'mcp.call': Plug,
 }
 

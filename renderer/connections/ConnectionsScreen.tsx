@@ -14,7 +14,7 @@ import { type Connection, ConnectionDialog, type Kind } from './ConnectionDialog
 import { Leavers } from './Leavers.tsx'
 import { Uses } from './Uses.tsx'
 
-const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder, git: GitBranch, http: Globe }
+const icons: Record<string, LucideIcon> = { email: Mail, folder: Folder, git: GitBranch, http: Globe, wordpress: Globe }
 
 export function ConnectionsScreen() {
   const kinds = useSuspenseQuery(api.connections.kinds.queryOptions()).data

@@ -68,7 +68,8 @@ function Ask({
   onValue: (value: string) => void
 }) {
   const field = { required: true, label, hint, ...state }
-  const connections = useQuery(api.connections.list.queryOptions()).data?.filter((one) => one.kind === of) ?? []
+  const connections =
+    useQuery(api.connections.list.queryOptions()).data?.filter((one) => of?.split(' ').includes(one.kind)) ?? []
   const attach = useMutation({ mutationFn: linksTo, onSuccess: ([path = '']) => state.onValue(path) })
   if (kind === 'text') return <LongField {...field} />
   if (kind === 'connection') {

@@ -1,9 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process'
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { spawn } from 'node:child_process'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { beforeEach, expect, test } from 'vitest'
 import { gate } from '../../../e2e/gate.ts'
+import { commit, git } from '../../../e2e/gitSite.ts'
 import { needsPrograms } from '../../../e2e/needs.ts'
 import { scratchFolder } from '../../../e2e/office.ts'
 import { webServer } from '../../../e2e/servers.ts'
@@ -11,20 +12,6 @@ import { webServer } from '../../../e2e/servers.ts'
 beforeEach(needsPrograms('git', 'bwrap', 'socat'))
 
 const push = { kind: 'git.push', connection: 'code', repo: 'shop', branch: 'main' }
-
-function git(cwd, ...args) {
-  const options = { cwd, env: { PATH: process.env.PATH }, stdio: 'pipe', encoding: 'utf8' }
-  return execFileSync('git', ['-c', 'user.name=Dev', '-c', 'user.email=dev@example.com', ...args], options).trim()
-}
-
-function commit(repo, message, files) {
-  for (const [name, content] of Object.entries(files))
-    if (content === null) rmSync(join(repo, name))
-    else writeFileSync(join(repo, name), content)
-  git(repo, 'add', '--all')
-  git(repo, 'commit', '-m', message)
-  return git(repo, 'rev-parse', 'HEAD')
-}
 
 async function workshop() {
   const desk = await gate()

@@ -7,9 +7,11 @@ import { connectionName } from '../../office/connections/grants.ts'
 import { messageOf, Refusal } from '../../office/refusal.ts'
 import { plural } from '../../office/wording.ts'
 import { outsideOffice } from '../addresses.ts'
+import { commitAgain, commitFolder, mainBranch, notePushed } from './checkout.ts'
 import { describeCommits, takeCommit } from './commits.ts'
 import { Mirror } from './mirror.ts'
 import { settingsSchema, type Settings } from './settings.ts'
+import { gitUpdate } from './update.ts'
 
 const MOST_COMMITS = 200
 
@@ -32,17 +34,24 @@ const push = defineAction({
     branch: z
       .string()
       .regex(/^(?!.*(?:\.\.|\/\/|\/\.|\.lock$|[./]$))\w[\w./-]{0,200}$/, 'must be the plain name of a branch'),
+    message: z.string().trim().min(1).max(5000).optional().describe('Commits what changed since git_update'),
   }),
-  targetFields: ['repo', 'branch'],
+  targetFields: ['repo', 'branch', 'message'],
   subjects: ({ branch }) => [branch],
-  async target({ action: { repo, branch, connection } }, aiming: Aiming<Settings, Target>) {
+  async target({ action: { repo, branch, connection, message } }, aiming: Aiming<Settings, Target>) {
     const { seen, settings } = aiming
     if (seen && seen.url !== settings.url) throw new Refusal(`${connection} is now another repository. Send this back.`)
     const mirror = Mirror.of(aiming)
     const tips = await mirror.update()
     const base = tips.get(branch) ?? null
     if (seen?.base === base) return seen
-    const commit = seen?.commit ?? (await takeCommit(aiming, mirror, repo, branch, [...tips.values()]))
+    const author = `${aiming.role.title.replaceAll(/[<>\p{Cc}]/gu, '')} <${settings.email ?? 'office@countersign.invalid'}>`
+    const parent = base ?? tips.get(mainBranch(tips))
+    const commit = !message
+      ? (seen?.commit ?? (await takeCommit(aiming, mirror, repo, branch, [...tips.values()])))
+      : seen
+        ? await commitAgain(mirror, seen.commit, parent, author, message)
+        : await commitFolder(aiming, mirror, repo, parent, author, message)
     if (await mirror.leadsTo(commit, base ?? undefined))
       throw new Refusal(`${branch} at ${connection} already has that commit.`)
     if (base && !(await mirror.leadsTo(base, commit)))
@@ -70,13 +79,14 @@ const push = defineAction({
     target.commit.slice(0, 7),
     target.commits.length,
   ],
-  async send({ action: { branch }, target: { commit, url } }, sending) {
+  async send({ action: { repo, branch, message }, target: { commit, url } }, sending) {
     const mirror = Mirror.of(sending)
     await mirror.push(commit, branch).catch(async (error: unknown) => {
       // The repository itself can say whether it arrived.
       const tips = await mirror.update().catch(() => Promise.reject(error))
       if (!(await mirror.leadsTo(commit, tips.get(branch)))) throw new NotSent(messageOf(error))
     })
+    if (message) sending.afterwards(() => notePushed(sending, mirror, repo, commit))
     return { text: `Pushed ${commit.slice(0, 10)} to ${branch}.`, detail: { url, branch, commit } }
   },
 })
@@ -99,4 +109,5 @@ export const git = defineConnector<Settings>({
     return false
   },
   actions: [push],
+  tools: [gitUpdate],
 })

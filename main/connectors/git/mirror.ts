@@ -33,7 +33,7 @@ export class Mirror {
     return new Mirror(office, url, secret && Buffer.from(`${user}:${secret}`).toString('base64'))
   }
 
-  git(args: string[], input?: Buffer): Promise<string> {
+  git(args: string[], input?: Buffer, encoding: BufferEncoding = 'utf8'): Promise<string> {
     // The owner's own settings bring their keys and certificates. These keep them from changing what is pushed.
     const config = Object.entries({
       'core.hooksPath': devNull,
@@ -61,6 +61,7 @@ export class Mirror {
     mkdirSync(this.#path, { recursive: true })
     const options = {
       env,
+      encoding,
       cwd: this.#path,
       signal: this.#office.closing,
       timeout: TIME_LIMIT_MS,

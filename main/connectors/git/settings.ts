@@ -16,6 +16,10 @@ export const settingsSchema = z.strictObject({
       title: 'Repository',
       description: 'Such as https://github.com/you/site.git. An SSH address uses your own keys',
     }),
+  email: z
+    .email()
+    .optional()
+    .meta({ title: 'Address for commits', description: 'Only if your host deploys nothing but your own commits' }),
   user: z.string().optional().meta({ title: 'User name', description: 'Only if the token needs one' }),
 })
 

@@ -3,7 +3,9 @@ import https from 'node:https'
 import { NotSent } from '../../office/approvals/action.ts'
 import type { Access } from '../../office/connections/connector.ts'
 import { messageOf } from '../../office/refusal.ts'
-import type { Settings } from './settings.ts'
+import type { Settings as HttpSettings } from './settings.ts'
+
+type Settings = Partial<Pick<HttpSettings, 'header' | 'user' | 'encoding'>>
 
 const TIME_LIMIT_MS = 60_000
 const LARGEST_ANSWER = 5 << 20
@@ -19,6 +21,7 @@ interface Outgoing {
   url: URL
   body?: unknown
   idempotencyKey?: string
+  headers?: Record<string, string>
 }
 
 function credentials({ settings: { header, user }, secret }: Access<Settings>): Record<string, string> {
@@ -33,8 +36,8 @@ function formFields(value: unknown, name = ''): [string, string][] {
   return Object.entries(value).flatMap(([key, inner]) => formFields(inner, name ? `${name}[${key}]` : key))
 }
 
-function encode(body: unknown, form: boolean): string {
-  if (typeof body === 'string') return body
+function encode(body: unknown, form: boolean): string | Buffer {
+  if (typeof body === 'string' || Buffer.isBuffer(body)) return body
   return form ? new URLSearchParams(formFields(body)).toString() : JSON.stringify(body)
 }
 
@@ -42,7 +45,10 @@ function encode(body: unknown, form: boolean): string {
  * One request on a line of its own, which is never repeated or redirected. Until the line is open a failure is
  * certain, which could not be said of a line kept from before.
  */
-export function request(access: Access<Settings>, { method, url, body, idempotencyKey }: Outgoing): Promise<Answer> {
+export function request(
+  access: Access<Settings>,
+  { method, url, body, idempotencyKey, ...more }: Outgoing,
+): Promise<Answer> {
   const secure = url.protocol === 'https:'
   const form = access.settings.encoding === 'form'
   const bytes = body === undefined ? undefined : Buffer.from(encode(body, form))
@@ -54,6 +60,7 @@ export function request(access: Access<Settings>, { method, url, body, idempoten
       'content-length': bytes.length,
     }),
     ...(idempotencyKey && { 'idempotency-key': idempotencyKey }),
+    ...more.headers,
     ...credentials(access),
   }
   const signal = AbortSignal.any([access.office.closing, AbortSignal.timeout(TIME_LIMIT_MS)])

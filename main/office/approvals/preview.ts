@@ -63,6 +63,16 @@ export type Preview =
       leftOut: string[]
     }
   | { kind: 'files'; destination: string; files: (FileChange & FrozenFile)[] }
+  | {
+      kind: 'post'
+      destination: string
+      title: string
+      markdown: string
+      excerpt: string
+      categories: string[]
+      images: FrozenFile[]
+      featuredImage?: string | undefined
+    }
   | { kind: 'commits'; destination: string; commits: Commit[] }
   | { kind: 'fields'; heading?: string; amount?: string | undefined; fields: Field[]; attachments?: FrozenFile[] }
 

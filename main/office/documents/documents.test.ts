@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { desk } from '../../../e2e/desk.ts'
 import { formula, pdf, png, xlsx, zip } from '../../../e2e/documents.ts'
+import { scriptedModel, use } from '../../../e2e/model.ts'
 import { startOffice } from '../../../e2e/office.ts'
 import { puppets } from '../../../e2e/puppets.ts'
 import { webServer } from '../../../e2e/servers.ts'
@@ -208,5 +209,19 @@ test('a connection check asks what its role may ask freely, and an error is no a
     'not-verified',
     'not-verified',
     'not-verified',
+  ])
+})
+
+test('the model of a claude-api role is shown a picture as a picture', async () => {
+  const model = await scriptedModel([[use('read', { path: 'photo.png' })], [use('report', { summary: 'Seen.' })]])
+  const office = await startOffice({ env: model.env })
+  await office.hire('---\nname: clerk\n---\n')
+  mkdirSync(join(office.folder, 'roles/clerk/work'), { recursive: true })
+  writeFileSync(join(office.folder, 'roles/clerk/work/photo.png'), await png())
+  await office.brief('clerk', 'Look')
+  await office.idle()
+  expect(model.requests[1].messages.at(-1).content[0].content).toMatchObject([
+    { type: 'text', text: '{"content":""}' },
+    { type: 'image', source: { type: 'base64', media_type: 'image/jpeg', data: expect.stringMatching(/^\/9j\//) } },
   ])
 })

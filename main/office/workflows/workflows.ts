@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { isAddress } from '../files/access.ts'
 import { giveBrief } from '../letters/briefs.ts'
 import { readFrontMatter } from '../letters/frontMatter.ts'
 import { briefSchema } from '../letters/letter.ts'
@@ -16,14 +17,16 @@ const workflowSchema = z.strictObject({
   about: z.string(),
   /** Who gets the brief. The roles in the folder beside it are hired if the office lacks them. */
   role: z.string(),
-  /** What the owner types or points at. Each fills its {{name}} in the brief, the trigger and the roles. */
+  /** Another template, whose roles this one uses. */
+  rolesOf: z.string().optional(),
+  /** What the owner types or points at. Each fills its {{name}} in the brief, the trigger and the roles, and an address its {{nameHost}}. */
   asks: z.array(
     z.strictObject({
       name: z.string(),
       label: z.string(),
       hint: z.string().optional(),
       kind: z.enum(['line', 'text', 'file', 'folder', 'connection']).default('line'),
-      /** For a connection: its kind. */
+      /** For a connection: its kind, or several with spaces between. */
       of: z.string().optional(),
     }),
   ),
@@ -69,10 +72,18 @@ export async function startWorkflow(
     throw new Refusal(`There is no template "${name}". There are: ${all.map((one) => one.name).join(', ')}.`)
   const missing = workflow.asks.find((ask) => !answers[ask.name]?.trim())
   if (missing) throw new Refusal(`The template needs an answer to "${missing.label}" (${missing.name}).`)
-  const values = { ...answers, stamp: new Date().toISOString().slice(0, 19).replaceAll(':', '') }
+  const hosts = Object.entries(answers).flatMap(([ask, text]): [string, string][] => {
+    const host = URL.parse(isAddress(text.trim()) ? text : `https://${text.trim()}`)?.host
+    return host ? [[`${ask}Host`, host]] : []
+  })
+  const values = {
+    ...Object.fromEntries(hosts),
+    ...answers,
+    stamp: new Date().toISOString().slice(0, 19).replaceAll(':', ''),
+  }
   const { role, when } = workflow
   const brief = parseOrRefuse(briefSchema, filled(workflow.brief, values), 'The brief')
-  const roles = readTemplate(join(folder, name, 'roles')).map((file) =>
+  const roles = readTemplate(join(folder, workflow.rolesOf ?? name, 'roles')).map((file) =>
     parseOrRefuse(personnelFileSchema, filled(file, values), 'A personnel file'),
   )
   const hire = (): string[] => hireFromTemplate(office, roles, { runtime }).hired

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { z } from 'zod'
 import { accessTo, connectorOf, getConnection } from '../../connections/connections.ts'
 import { refuseUngranted } from '../../connections/grants.ts'
@@ -51,9 +52,9 @@ export const git = {
   async run(check, actor): Promise<Result> {
     const { repo, branch, connection } = check
     const commit =
-      existsSync(locate(actor, repo, 'read')) &&
+      existsSync(join(locate(actor, repo, 'read'), connection ? '.git' : '')) &&
       (await askGit(actor, repo, 'rev-parse', '--verify', '--quiet', `${check.commit}^{commit}`))
-    // The other end may hold a commit that the role's copy has lost.
+    // The other end may hold a commit that the role's copy has lost, or that the office made from a plain folder.
     const sought = commit || (connection && check.commit)
     const isThere = !!sought && (await isOnBranch(check, actor, sought))
     const subject =

@@ -1,0 +1,47 @@
+import { useQuery } from '@tanstack/react-query'
+import type { FrozenFile } from '../../main/office/approvals/action.ts'
+import { client } from '../office/api.ts'
+import type { ApprovalDetail } from '../office/views.ts'
+import { readRoute, useHash } from '../shell/route.ts'
+import { Markdown } from '../ui/Markdown.tsx'
+
+type Post = ApprovalDetail['preview'] & { kind: 'post' }
+
+export function aboutPost({ categories, excerpt }: Post): [string, string][] {
+  return [
+    ['Categories', categories.join(', ') || 'None'],
+    ['Excerpt', excerpt || 'The start of the post'],
+  ]
+}
+
+/** A post as its readers get it, with the office's own copies of its pictures. */
+export function PostPreview({ title, markdown, images, featuredImage }: Post) {
+  const picture = (path: string, alt: string) => {
+    const file = images.find(({ name }) => name === path)
+    return file && <Picture file={file} alt={alt} />
+  }
+  return (
+    <div className="grid grid-cols-1 gap-4 border-t pt-6">
+      <h2 className="font-serif text-title">{title}</h2>
+      {featuredImage && picture(featuredImage, 'The featured picture')}
+      <Markdown picture={(source, alt) => picture(decodeURIComponent(source), alt)}>{markdown}</Markdown>
+    </div>
+  )
+}
+
+function Picture({ file: { sha256, name }, alt }: { file: FrozenFile; alt: string }) {
+  // The copy is with the office whose approval is open, which may be a region.
+  const [id] = readRoute(useHash()).ids
+  const { data, error } = useQuery({
+    queryKey: ['picture', sha256],
+    queryFn: () => client.approvals.file.query({ sha256, id }),
+    staleTime: Infinity,
+  })
+  return (
+    <span className="grid justify-items-start gap-1 font-sans text-caption text-ink-3">
+      {/* A browser tells the kind of a picture by its contents. */}
+      {data && <img src={`data:image/png;base64,${data}`} alt="" className="max-h-96 max-w-full rounded-control" />}
+      {error ? `${name} cannot be shown: ${error.message}` : alt}
+    </span>
+  )
+}
