@@ -11,6 +11,7 @@ import { dueLetters, dueParcels } from '../../office/links/outbox.ts'
 import type { Office } from '../../office/office.ts'
 import { zipOf } from '../../office/parcels/held.ts'
 import { Refusal } from '../../office/refusal.ts'
+import { insist } from '../../office/store/insist.ts'
 import { now } from '../../office/store/store.ts'
 import { HttpError, readJson } from '../http.ts'
 import { Client } from './client.ts'
@@ -154,6 +155,10 @@ export class Line {
   }
 
   #show(): void {
+    void insist(this.#office, () => this.#record())
+  }
+
+  #record(): void {
     if (this.#over) return
     const line = this.#reachable ? 'both' : this.#polls > 0 || this.#lingering ? 'polled' : 'offline'
     const trouble = line === 'offline' ? this.#trouble : null
@@ -165,7 +170,7 @@ export class Line {
   #failed(error: unknown): void {
     if (this.#over) return
     if (error instanceof HttpError && error.status === REVOKED)
-      return endLink(this.#office, this.#link.id, 'other office')
+      return void insist(this.#office, () => this.#over || endLink(this.#office, this.#link.id, 'other office'))
     const explained = error instanceof Refusal || (error instanceof HttpError && error.status === 401)
     this.#trouble = explained ? error.message : null
     this.#reachable = false

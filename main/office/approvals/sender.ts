@@ -1,9 +1,9 @@
-import { setTimeout } from 'node:timers/promises'
 import { post } from '../letters/letters.ts'
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
 import { findRole } from '../roles/roles.ts'
+import { insist } from '../store/insist.ts'
 import { now } from '../store/store.ts'
 import { actionKindOf, NotSent, Postponed, Withdrawn, type Receipt, type Sending } from './action.ts'
 import { approvalTitle, authorOf, closeApproval, haltItems, type Approval } from './approvals.ts'
@@ -24,26 +24,16 @@ export async function send(office: Office, approval: Approval): Promise<void> {
   } catch (error) {
     return insist(office, () => recordUnsent(office, approval, error))
   }
-  await insist(office, () => {
-    recordSent(office, approval, 'office', receipt)
-    if (steps.length > 0) office.store.update('approvals', approval.id, { finishing: 1 })
-  })
+  await insist(office, () =>
+    office.store.transaction(() => {
+      recordSent(office, approval, 'office', receipt)
+      if (steps.length > 0) office.store.update('approvals', approval.id, { finishing: 1 })
+    }),
+  )
   if (office.closing.aborted) return
   for (const step of steps)
     await step().catch((error: unknown) => insist(office, () => amend(office, approval, receipt, messageOf(error))))
   if (steps.length > 0) await insist(office, () => office.store.update('approvals', approval.id, { finishing: 0 }))
-}
-
-/** What came of a send is known only here, so on a full disk it is held until it can be written, or the office closes. */
-async function insist(office: Office, record: () => void): Promise<void> {
-  while (!office.closing.aborted) {
-    try {
-      return office.store.transaction(record)
-    } catch (error) {
-      console.error(`Could not record what came of a send: ${messageOf(error)}`)
-      await setTimeout(1000, undefined, { ref: false })
-    }
-  }
 }
 
 function recordUnsent(office: Office, approval: Approval, error: unknown): void {

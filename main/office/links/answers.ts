@@ -2,6 +2,7 @@
 import { armService } from '../arms/lending.ts'
 import type { Office } from '../office.ts'
 import { messageOf, Refusal } from '../refusal.ts'
+import { insist } from '../store/insist.ts'
 import { inMs, now } from '../store/store.ts'
 import { deskService } from './desk.ts'
 import { findLink, type Link } from './links.ts'
@@ -67,14 +68,15 @@ export function answering(office: Office): () => void {
   async function answer(request: Queued): Promise<void> {
     working.set(request.seq, request.what)
     const outcome = await outcomeOf(request)
-    working.delete(request.seq)
-    if (office.closing.aborted) return
-    office.store.transaction(() => {
-      office.store.run('UPDATE inbox SET input = NULL WHERE seq = ?', request.seq)
-      const link = findLink(office, request.link)
-      const withinMs = Date.parse(request.deadline) - Date.now()
-      if (link && withinMs > 0) enqueue(office, link, request.lane, { kind: 'answer', ...outcome }, { withinMs })
-    })
+    await insist(office, () =>
+      office.store.transaction(() => {
+        office.store.afterCommit(() => working.delete(request.seq))
+        office.store.run('UPDATE inbox SET input = NULL WHERE seq = ?', request.seq)
+        const link = findLink(office, request.link)
+        const withinMs = Date.parse(request.deadline) - Date.now()
+        if (link && withinMs > 0) enqueue(office, link, request.lane, { kind: 'answer', ...outcome }, { withinMs })
+      }),
+    )
   }
 
   return () => {

@@ -1,6 +1,7 @@
 import { alarm } from '../alarm.ts'
 import type { Office } from '../office.ts'
 import { packing } from '../parcels/outgoing.ts'
+import { insist } from '../store/insist.ts'
 import { answering } from './answers.ts'
 import { expireOutbox } from './delivery.ts'
 import { sweepDepartures } from './departures.ts'
@@ -31,10 +32,12 @@ export function watchLinks(office: Office): void {
   let due: NodeJS.Immediate | undefined
   const sweep = (): void => {
     due = undefined
-    if (office.closing.aborted) return
     const tables = new Set(changed)
-    const any = (...some: string[]): boolean => some.some((table) => tables.has(table))
     changed.clear()
+    void insist(office, () => follow(tables))
+  }
+  const follow = (tables: Set<string>): void => {
+    const any = (...some: string[]): boolean => some.some((table) => tables.has(table))
     store.transaction(() => {
       if (any('roles', 'links')) sweepOffers(office)
       if (any('roles', 'spawned')) tendSpawned()

@@ -9,6 +9,8 @@ import { nextReportAt, writeDailyReport } from './daily.ts'
 import { habitsOf, keepHabits } from './habits.ts'
 import { recheck } from './verify.ts'
 
+const REST_MS = 10 * 60_000
+
 /** Keeps one timer, on the daily report or on the next check to try again, whichever comes first. */
 export function watchOverview(office: Office): void {
   const { store, closing } = office
@@ -29,11 +31,14 @@ export function watchOverview(office: Office): void {
     const next = retries().reduce((soonest, { due }) => Math.min(soonest, due), reportDue())
     aimAt(next)
   }
-  /** After a fault it is not marked as over, so that it is not tried again without end. */
+  /** After a fault, such as a full disk, it rests before it is tried again. */
   const attend = (work: Promise<void>, over: () => void): void => {
-    work
-      .then(() => (over(), aim()))
-      .catch((error: unknown) => closing.aborted || console.error(`The overview stopped short: ${messageOf(error)}`))
+    const release = (): void => (over(), aim())
+    work.then(release, (error: unknown) => {
+      if (closing.aborted) return
+      console.error(`The overview stopped short: ${messageOf(error)}`)
+      setTimeout(release, REST_MS).unref()
+    })
   }
   const ring = (): void => {
     for (const { job, due } of retries()) {

@@ -9,6 +9,7 @@ import type { Office } from '../office.ts'
 import { raiseFinding } from '../overview/findings.ts'
 import { messageOf } from '../refusal.ts'
 import { roleNamed } from '../roles/roles.ts'
+import { insist } from '../store/insist.ts'
 import { zipOf } from './held.ts'
 import { nameInParcel } from './names.ts'
 import type { Packing } from './pack.ts'
@@ -55,16 +56,17 @@ export function packing(office: Office): () => void {
       if (office.closing.aborted) return
       body = { kind: 'no-parcel', why: `It could not be packed. ${causeFor(office, link, id, messageOf(error))}` }
     }
-    working.delete(id)
-    if (office.closing.aborted) return
-    const wantedStill = office.store.run(
-      'UPDATE outbox SET kind = ?, body = ?, packing = NULL WHERE id = ?',
-      body.kind,
-      body,
-      id,
-    )
-    if (!wantedStill || body.kind !== 'parcel') rmSync(zip, { force: true })
-    if (!wantedStill) next()
+    await insist(office, () => {
+      const wantedStill = office.store.run(
+        'UPDATE outbox SET kind = ?, body = ?, packing = NULL WHERE id = ?',
+        body.kind,
+        body,
+        id,
+      )
+      working.delete(id)
+      if (!wantedStill || body.kind !== 'parcel') rmSync(zip, { force: true })
+      if (!wantedStill) next()
+    })
   }
 
   function next(): void {
