@@ -1,13 +1,8 @@
 import type { z } from 'zod'
+import { isShallow } from '../office/depth.ts'
 
 const LARGEST = 1 << 20
 const DEEPEST = 32
-
-function isShallow(value: unknown, room: number): boolean {
-  return (
-    !value || typeof value !== 'object' || (room > 0 && Object.values(value).every((one) => isShallow(one, room - 1)))
-  )
-}
 
 /** For free-form JSON in an action, all of which the owner must be able to read. */
 export function withinSize<Schema extends z.ZodType>(schema: Schema): Schema {

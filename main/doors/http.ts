@@ -1,7 +1,10 @@
 import { once } from 'node:events'
 import type { IncomingMessage, Server, ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { isShallow } from '../office/depth.ts'
 import { codeOf, Refusal } from '../office/refusal.ts'
+
+const DEEPEST = 200
 
 /** Listens on this machine only. A `preferred` port gives way to a free one; a `required` one does not. */
 export async function listen(
@@ -44,11 +47,15 @@ export async function readBody(request: IncomingMessage, mostBytes: number): Pro
 
 export async function readJson(request: IncomingMessage, mostBytes: number): Promise<unknown> {
   const body = await readBody(request, mostBytes)
+  let value: unknown
   try {
-    return JSON.parse(body.toString())
+    value = JSON.parse(body.toString())
   } catch {
     throw new HttpError(400, 'The request is not valid JSON.')
   }
+  if (!isShallow(value, DEEPEST))
+    throw new HttpError(400, `The request is more than ${DEEPEST} levels deep, which is the limit.`)
+  return value
 }
 
 export function sendJson(response: ServerResponse, status: number, value: unknown): void {

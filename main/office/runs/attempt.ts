@@ -17,7 +17,7 @@ import { Terminal, type Exit } from './terminal.ts'
 const DEFAULT_RUN_MINUTES = 30
 
 /** How much of a run's output is kept, from the end. */
-const KEPT_CHARACTERS = 256_000
+export const KEPT_CHARACTERS = 256_000
 
 export function outputFile({ folder }: Office, run: string): string {
   return join(folder.vault, 'output', `${run}.txt`)
