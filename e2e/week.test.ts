@@ -36,12 +36,12 @@ async function week(author, settings = {}) {
     smtp,
     reviews,
     file: (name, bytes) => (writeFileSync(join(office.at.home, name), bytes), join(office.at.home, name)),
-    start(name, answers) {
+    start: (name, answers) => {
       script = author(answers)
       return office.api.workflows.start.mutate({ name, answers: { mail: 'mail', ...answers } })
     },
     /** Does all that Today asks of the owner, until it asks nothing, and says what that was. */
-    async decide() {
+    decide: async () => {
       const decisions = []
       for (;;) {
         await office.idle()

@@ -10,7 +10,7 @@ import { editableIn, EditFieldsDialog } from './EditFieldsDialog.tsx'
 import { ItemReceipt, ItemState, useTakingOut } from './Items.tsx'
 import { Preview, type Shown } from './Preview.tsx'
 
-/** Each item is a line that opens to the whole of it. The first, and those with a grave warning, start open. */
+/** Each item is a line that opens to the whole of it. The first starts open, and so do those whose line does not tell enough. */
 export function Batch({ approval, batch: { items } }: { approval: ApprovalDetail; batch: Shown<'batch'> }) {
   const [opened, setOpened] = useState<Record<string, boolean>>({})
   const [editing, setEditing] = useState<string>()
@@ -32,7 +32,8 @@ export function Batch({ approval, batch: { items } }: { approval: ApprovalDetail
           const grave = warnings.find(({ kind }) => kind !== 'new-recipient')
           const warning = grave ?? warnings[0]
           const outcome = approval.items.find((one) => one.id === id)
-          const open = opened[id] ?? (!takenOut && !outcome && (index === 0 || Boolean(grave)))
+          const copied = preview.kind === 'email' && preview.to.length + preview.cc.length + preview.bcc.length > 1
+          const open = opened[id] ?? (!takenOut && !outcome && (index === 0 || copied || Boolean(grave)))
           const action = actions[index] as ApprovalDetail['action']
           const edit = {
             approval: { ...approval, action },

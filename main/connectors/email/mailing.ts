@@ -145,7 +145,7 @@ export const mailing = defineAction({
   warnings({ target }): Warning[] {
     const text =
       'This connection has no incoming server, so the office cannot see who unsubscribes. Add each of them under Connections.'
-    return target.readsInbox ? [] : [{ kind: 'unshown', label: 'Leavers unseen', text }]
+    return target.readsInbox ? [] : [{ kind: 'unshown', label: 'No incoming mail', text }]
   },
   covers: ({ action }, { items: sent = {} }) => [action.subject, Object.keys(sent).length, ...Object.keys(sent)],
   async trial(frozen, access) {

@@ -10,6 +10,10 @@ import type { Email } from './email.ts'
 import { accessToken } from './oauth.ts'
 import { addressOf, nameOf, type Settings } from './settings.ts'
 
+/** Below what providers allow on one line. */
+const MAILS_ON_A_LINE = 20
+const LINGER_MS = 500
+
 interface Outgoing {
   email: Omit<Email, 'kind' | 'connection'>
   mailing?: { html: string } | undefined
@@ -35,8 +39,13 @@ function step<T>(
   start: (done: (error?: Error | null, value?: T) => void) => void,
 ): Promise<T> {
   return new Promise((resolve, reject) => {
-    connection.once('error', reject).once('end', () => reject(new Error('the server closed the connection')))
-    start((error, value) => (error ? reject(error) : resolve(value as T)))
+    const ended = (): void => reject(new Error('the server closed the connection'))
+    connection.once('error', reject).once('end', ended)
+    start((error, value) => {
+      connection.off('error', reject).off('end', ended)
+      if (error) reject(error)
+      else resolve(value as T)
+    })
   })
 }
 
@@ -74,6 +83,27 @@ export async function signIn(access: Access<Settings>): Promise<SMTPConnection> 
   }
 }
 
+/** A provider takes hundreds of sign-ins in a row for abuse, so the mails of one mailing share a line for a while. */
+const lines = new Map<string, { connection: SMTPConnection; used: number; timer: NodeJS.Timeout }>()
+
+async function lineFor(
+  access: Access<Settings>,
+  key: string | undefined,
+): Promise<{ connection: SMTPConnection; release(): void }> {
+  const kept = key ? lines.get(key) : undefined
+  if (key) lines.delete(key)
+  clearTimeout(kept?.timer)
+  const { connection, used } = kept && !kept.connection.destroyed ? kept : { connection: await signIn(access), used: 0 }
+  return {
+    connection,
+    release() {
+      if (!key || used + 1 === MAILS_ON_A_LINE) return connection.quit()
+      const timer = setTimeout(() => (lines.delete(key), connection.quit()), LINGER_MS)
+      lines.set(key, { connection, used: used + 1, timer })
+    },
+  }
+}
+
 function compose(
   { from }: Settings,
   { email, references, attachments, mailing }: Outgoing,
@@ -108,11 +138,12 @@ export async function deliver(access: Access<Settings>, outgoing: Outgoing): Pro
   let connection: SMTPConnection | undefined
   try {
     const bytes = await compose(settings, outgoing, messageId)
-    const open = (connection = await signIn(access))
+    const line = await lineFor(access, outgoing.mailing && outgoing.id.split('.')[0])
+    const open = (connection = line.connection)
     const stream = (message = Readable.from([bytes], { objectMode: false }))
     const envelope = { from, to: outgoing.recipients, size: bytes.length }
     const sent = await step<Partial<Delivery>>(open, (done) => open.send(envelope, stream, done))
-    open.quit()
+    line.release()
     return {
       messageId,
       accepted: sent.accepted ?? [],

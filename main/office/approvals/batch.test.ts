@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { account, imapServer } from '../../../e2e/dovecot.ts'
 import { gate, mail } from '../../../e2e/gate.ts'
 
 const batch = (...names) => ({ kind: 'batch', actions: names.map((name) => mail({ to: [`${name}@example.com`] })) })
@@ -73,4 +74,24 @@ test('a batch is no way around a permission, and a changed sheet sends it back t
   await expect(sign(reminders)).rejects.toThrow('unpaid.csv, which it is based on, has changed')
   expect((await roles.next('sales')).briefing.events).toMatchObject([{ state: 'returned' }])
   expect(smtp.mails).toEqual([])
+})
+
+test('a customer writes again: the batch comes back with that item marked, also after an edit of another', async (context) => {
+  const imap = await imapServer(context)
+  const { office, smtp, connect, card, propose, sign } = await gate({
+    server: { onAuth: (_, __, done) => done(null, { user: 'marta' }) },
+  })
+  await connect('mail', 'email', { ...smtp.settings, ...imap.settings }, account.pass)
+  await imap.receive({ messageId: '<first@example.com>' })
+  const actions = [mail({ to: ['bob@example.com'] }), mail({ inReplyTo: '<first@example.com>' })]
+  const { id, hash } = await propose({ kind: 'batch', actions })
+  await imap.receive({ inReplyTo: '<first@example.com>', text: 'Make it two ovens.' })
+  const changes = { actions: actions.with(0, { ...actions[0], text: 'Edited' }) }
+  await expect(sign({ id, hash: await office.api.approvals.edit.mutate({ id, hash, changes }) })).rejects.toThrow(
+    'has changed since',
+  )
+  const back = await card(id)
+  expect([back.warnings[0], smtp.mails]).toMatchObject([{ kind: 'moved', item: '2' }, []])
+  expect(back.preview.items[1].preview.thread.at(-1).text).toBe('Make it two ovens.')
+  expect((await sign(back)).receipt.text).toBe('2 of 2 went out.')
 })

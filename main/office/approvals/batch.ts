@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import { messageOf, Refusal } from '../refusal.ts'
-import { plural } from '../wording.ts'
 import { defineAction, type Action, type ActionKind, type Aiming, type Frozen } from './action.ts'
 import { aimAfterEdit, withTarget } from './freeze.ts'
 import { sendItems } from './items.ts'
@@ -104,9 +103,7 @@ export function batchOf(offered: ActionKind[]): ActionKind {
     },
     title(frozen) {
       const [first, ...rest] = items(frozen)
-      return rest.length > 0
-        ? `A batch of ${rest.length + 1}: ${first?.title}, and ${plural(rest.length, 'other')}`
-        : (first?.title ?? '')
+      return rest.length > 0 ? `A batch of ${rest.length + 1}. The first: ${first?.title}` : (first?.title ?? '')
     },
     preview: async (frozen, office) => ({
       kind: 'batch',
