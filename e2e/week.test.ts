@@ -83,7 +83,7 @@ test('30 support mails, three with PDFs and two with real questions: two answers
       .filter(({ content }) => content.includes('refund'))
       .map(({ from }) => use('ask_owner', { question: `Refund ${from}?` }))
     yield
-    const about = (mail) => /PO-\d+/.exec(orders[withPdf.indexOf(mail)]?.content) ?? 'your order'
+    const about = (mail) => /PO-\d+/.exec(orders[withPdf.indexOf(mail)]?.content)?.[0] ?? 'your order'
     const replies = mails.map((mail) =>
       mailTo(mail.from, `Re: ${mail.subject}`, `About ${about(mail)}: ${terms.content}`, { inReplyTo: mail.id }),
     )

@@ -17,6 +17,8 @@ const names: Record<string, [whole: string, aimed?: string]> = {
   delegate: ['Use helpers'],
   spawn: ['Start new roles'],
   propose: ['Propose to send anything'],
+  'email.mailing': ['Send a mailing to a list', 'Send a mailing through'],
+  wait_for: ['Wait for a date or an answer', 'Wait for'],
   'email.send': ['Send email', 'Send email to'],
   'files.publish': ['Publish files', 'Publish to'],
   'http.request': ['Change something through an API', 'Use the API'],

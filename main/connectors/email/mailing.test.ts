@@ -73,7 +73,9 @@ test('a mailing waits for its time, keeps to the limit for a minute, outlasts a 
 
 test('an office that is closed in mid-mailing leaves no mail in doubt', async () => {
   const closed = Promise.withResolvers()
-  const onMail = async () => void (desk.smtp.mails.length === 2 && closed.resolve(desk.office.stop()))
+  const onMail = async () => {
+    if (desk.smtp.mails.length === 2) closed.resolve(desk.office.stop())
+  }
   const desk = await gate({ server: { onMail } })
   const { id, hash } = await proposeMailing(desk, people(6))
   desk.office.api.approvals.sign.mutate({ id, hash }).catch(() => {})

@@ -26,7 +26,7 @@ const path = z.string().min(1).max(4096)
 const schema = z.strictObject({
   kind: z.literal('email.mailing'),
   connection: connectionName,
-  list: path.describe('CSV or xlsx. Each row gets its own mail, with {{Column}} or {{Column|fallback}} filled in'),
+  list: path.describe('CSV or xlsx. Each row fills {{Column|fallback}}'),
   subject: subjectLine,
   text: z.string().min(1).max(LARGEST_TEMPLATE).optional().describe('Markdown or HTML'),
   template: path.optional().describe('Or a file of it'),

@@ -15,7 +15,7 @@ type Target = { target: unknown; moved?: true }[]
 /** All that a model needs to be told: the definition of `propose` spells out the kinds once. */
 export const batchAsShown = z.strictObject({
   kind: z.literal('batch'),
-  actions: z.array(z.looseObject({})).describe('Several actions of one kind, under one signature'),
+  actions: z.array(z.looseObject({})).describe('Of one kind, under one signature'),
 })
 
 export function actionsIn(action: Action): Action[] {

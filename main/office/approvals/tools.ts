@@ -22,7 +22,7 @@ function proposalOf(kinds: ActionKind[], batch: z.ZodType): z.ZodType<{ action: 
     why: prose,
     key: letterKey.optional().describe('The same key is never sent twice'),
     expires: z.iso.datetime({ offset: true }).optional().describe('ISO time, if it is no use after that'),
-    basedOn: points.optional().describe('Files. If one changes before the send, it comes back to you'),
+    basedOn: points.optional().describe('Files whose change must stop the send'),
     finish: z.boolean().optional().describe('End the job on the receipt, with no report'),
   })
 }

@@ -11,8 +11,7 @@ const REPLY_DAYS = 14
 
 export const waitFor = defineTool({
   name: 'wait_for',
-  description:
-    'Be woken at a time, or when a sent mail is answered. It replaces your last wait_for; with no input, it cancels it.',
+  description: 'Be woken at a time, or when a sent mail is answered. No input cancels.',
   input: z.strictObject({
     until: z
       .string()
