@@ -15,14 +15,18 @@ test('five clicks lead from the welcome to a verified report, and one more leads
   const { page, button, link, region, inspect } = await openScreens(context, office)
   await see(region('Models')).toContainText('Ollama is running')
   await inspect('welcome-models')
+  await page.clock.install()
   for (const name of [
     'Open the sample',
     'Show me a job',
     'Countersign and publish',
     'Send back to Web',
     'Countersign and publish',
-  ])
+  ]) {
     await button(name).click()
+    // Past the seconds in which a signature can be undone.
+    if (name.startsWith('Countersign')) await page.clock.fastForward(5000)
+  }
   await see(region('Done').getByRole('listitem', { name: 'Change the delivery wording' })).toContainText('Verified')
   await inspect('sample-verified')
 

@@ -19,6 +19,9 @@ const isScripted = (role: Role): boolean => role.runtime === 'script'
 
 const KEPT_SETTINGS = `id IN ('office', 'models', 'budgets', 'overview', 'link certificate')`
 
+/** The jobs of a role that has since left count too. */
+const OWN_ROWS = ['links', 'forecasts', 'phones', `jobs WHERE role NOT IN ('web', 'proofreader')`]
+
 export function hasOwnWork(office: Office): boolean {
   const { store, folder } = office
   return (
@@ -26,7 +29,7 @@ export function hasOwnWork(office: Office): boolean {
     listConnections(office).some(({ id }) => id !== SAMPLE.connection) ||
     listDrafts(office).some(({ id }) => !id.startsWith(SAMPLE_DRAFT)) ||
     readdirSync(folder.projects).some((name) => name !== SAMPLE.project) ||
-    ['links', 'forecasts', 'phones'].some((table) => store.number(`SELECT count(*) FROM ${table}`) > 0)
+    OWN_ROWS.some((rows) => store.number(`SELECT EXISTS (SELECT 1 FROM ${rows})`))
   )
 }
 

@@ -85,7 +85,7 @@ export function ConnectionDialog(props: {
           value={preset?.id ?? ''}
           onValue={choosePreset}
         >
-          <option value="">Another one</option>
+          <option value="">Choose yours, or fill in the rest by hand</option>
           {kind.presets.map(({ id, title }) => (
             <option key={id} value={id}>
               {title}

@@ -12,7 +12,7 @@ const reads: Record<string, string[]> = {
   rules: ['rules', 'repeats'],
   budgets: ['usage', 'settings', 'roles'],
   backups: ['settings'],
-  doctor: ['secrets', 'connections'],
+  doctor: [],
   phones: ['phones', 'settings'],
   results: [],
   search: [],

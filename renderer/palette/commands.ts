@@ -29,18 +29,18 @@ export function useCommands(typed: string): Command[] {
   const theme = document.documentElement.dataset.theme === 'dark' ? 'light' : 'dark'
   const general: Command[] = [
     { name: 'Write a brief', also: 'new', icon: PenLine, run: () => writeBrief() },
-    ...screens.map((screen) => ({
-      name: `Go to ${capital(screen)}`,
-      also: inside[screen],
-      icon: ArrowRight,
-      run: () => go(screen),
-    })),
     { name: 'Run the doctor', also: 'test check', icon: Stethoscope, run: () => go('settings', 'doctor') },
     {
       name: paused ? 'Resume everyone' : 'Pause everyone',
       icon: paused ? Play : Pause,
       run: () => change.mutate({ paused: !paused }),
     },
+    ...screens.map((screen) => ({
+      name: `Go to ${capital(screen)}`,
+      also: inside[screen],
+      icon: ArrowRight,
+      run: () => go(screen),
+    })),
     { name: `Use the ${theme} theme`, icon: theme === 'dark' ? Moon : Sun, run: () => useTheme.setState({ theme }) },
   ].map((command) => ({ ...command, key: command.name }))
 

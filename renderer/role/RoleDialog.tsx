@@ -32,7 +32,8 @@ const duties = [
 export function RoleDialog({ file, onClose }: { file?: PersonnelFile; onClose: () => void }) {
   const others = useQuery(api.roles.list.queryOptions()).data?.filter((role) => role.id !== file?.id) ?? []
   const runtimes = useQuery(api.roles.runtimes.queryOptions()).data ?? []
-  const [typed, setTyped] = useState<Partial<Record<Text, string>>>(file ?? { runtime: 'claude-api' })
+  const ready = useQuery(api.models.runtimes.queryOptions()).data?.find((runtime) => runtime.ready)?.name
+  const [typed, setTyped] = useState<Partial<Record<Text, string>>>(file ?? { runtime: ready ?? 'claude-api' })
   const [dayUsd, setDayUsd] = useState(String(file?.budget.dayUsd ?? ''))
   const [duty, setDuty] = useState(file?.duty)
   const [watches, setWatches] = useState(file?.watches)

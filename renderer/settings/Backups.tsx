@@ -15,7 +15,8 @@ export function Backups() {
   return (
     <div className="grid gap-2 py-1">
       <p className="text-small text-ink-3">
-        {last ? `The last was made ${moment(last.at)}, in ${last.path}.` : 'None has been made from here yet.'}
+        The office copies its records each day, on this disk. A full backup holds your files too.{' '}
+        {last ? `The last was made ${moment(last.at)}, in ${last.path}.` : 'None has been made here yet.'}
       </p>
       <div className="flex gap-2">
         <Button onClick={() => setAsking('backup')}>Make a backup</Button>

@@ -127,7 +127,15 @@ function ModelKey({ vendor, source }: { vendor: keyof typeof vendors; source: Mo
   const { label, example, hint } = vendors[vendor]
   const [key, setKey] = useState('')
   const [tests, setTests] = useState(0)
-  const save = useMutation(api.settings.setModelKey.mutationOptions({ ...inForm, onSuccess: () => setKey('') }))
+  const save = useMutation(
+    api.settings.setModelKey.mutationOptions({
+      ...inForm,
+      onSuccess() {
+        setKey('')
+        setTests(0)
+      },
+    }),
+  )
   return (
     <Form className="grid gap-3 py-1" submit={() => save.mutate({ key, vendor })}>
       <TextField
