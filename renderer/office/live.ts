@@ -70,7 +70,13 @@ async function refresh(tables: Iterable<string>) {
       const [[part]] = queryKey as [[string]]
       return reads[part]?.some((table) => round.has(table)) ?? true
     }
+    // A first read that is under way is not begun again, though its answer may be from before the change.
+    const unsure = queryClient
+      .getQueryCache()
+      .findAll({ predicate, fetchStatus: 'fetching' })
+      .filter(({ state }) => state.data === undefined)
     await queryClient.invalidateQueries({ predicate })
+    if (unsure.length > 0) await queryClient.invalidateQueries({ predicate: (query) => unsure.includes(query) })
     await new Promise((breathed) => setTimeout(breathed, 50))
   }
   refreshing = false
