@@ -38,7 +38,7 @@ const documents: Suite = async (report) => {
     return async (path) => {
       const body = JSON.stringify({ id: 1, method: 'tools/call', params: { name: 'read', arguments: { path } } })
       const answer = await (
-        await fetch(url, { method: 'POST', headers: { authorization: `Bearer ${token}` }, body })
+        await fetch(url, { method: 'POST', headers: { authorization: `Bearer ${token}`, connection: 'close' }, body })
       ).text()
       if (answer.includes('"isError"')) throw new Error(answer)
     }
@@ -61,7 +61,7 @@ const documents: Suite = async (report) => {
   }
   const clause = (n: number): string =>
     `Clause ${n}: the supplier delivers within ${n % 30} working days of the order, and bears the cost of any return.`
-  const contract = await pdf(Array.from({ length: 200 * 49 }, (_, n) => clause(n)).join('\n'))
+  const contract = await pdf(Array.from({ length: 1466 }, (_, n) => `${clause(n)}\n`.repeat(6)).join('\n'))
   const row = (n: number): Cell[] => [
     n,
     `Customer ${n % 5000}`,

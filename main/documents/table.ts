@@ -18,6 +18,7 @@ const plain = (cell: Cell | undefined): string =>
     .replace(/T00:00:00$/, '')
     .replaceAll(/[\s_]+/g, ' ')
     .trim()
+    .replace(/(?<=\p{L})\.$/u, '')
     .toLowerCase()
 const filled = ({ cells }: Row): number => cells.filter((cell) => cell !== '').length
 

@@ -46,6 +46,8 @@ test('a role searches and reads mail, saves its attachments, and leaves it unrea
   const read = await run.call('mail_read', { connection: 'mail', id: mails[0].id, saveTo: 'in' })
   expect(read).toMatchObject({ content: 'How wide is it?', attachments: ['in/1-.._.._plan.txt'] })
   expect(readFileSync(join(office.folder, 'roles/sales/work', read.attachments[0]), 'utf8')).toBe('The kitchen')
+  const attached = { connection: 'mail', id: mails[0].id, attachment: read.attachments[0] }
+  expect(await run.call('mail_read', attached)).toEqual({ content: 'The kitchen' })
   expect((await run.call('mail_search', { connection: 'mail', unread: true })).total).toBe(2)
   await expect(run.call('mail_search', { connection: 'mail', folder: 'Nope' })).rejects.toThrow(
     'The folders are: INBOX',

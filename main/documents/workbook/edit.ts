@@ -2,7 +2,7 @@ import { DomUtils } from 'htmlparser2'
 import type { CellValue, Tasks } from '../../office/documents/tasks.ts'
 import { Refusal } from '../../office/refusal.ts'
 import { kindOf } from '../package.ts'
-import { all, Book, child, childrenOf, create, lettersOf, placeOf, type Element, type Sheet } from './book.ts'
+import { all, Book, child, childrenOf, create, lettersOf, placeOf, wordsOf, type Element, type Sheet } from './book.ts'
 import { calculate, formulasOf, isSame, store, stored } from './calculate.ts'
 import { sheetNamed } from './sheetNamed.ts'
 
@@ -21,11 +21,7 @@ export async function setCells(
     throw new Refusal('It is not an xlsx workbook. Change a CSV or text file with edit.')
   const book = new Book(bytes)
   const sheet = sheetNamed(book.sheets, name)
-  const before = calculate(book)
-  // The engine is believed only where it had reached the same result as the program that saved the file.
-  const doubted = new Set(
-    before.keys().filter((cell) => stored(cell) && cell.attribs.t !== 'e' && !isSame(stored(cell), before.get(cell))),
-  )
+  const doubted = doubtedIn(book)
   unshare(sheet)
   const set = Object.entries(cells).map(([address, value]) => setCell(book, sheet, address.toUpperCase(), value))
   for (const cell of set) doubted.delete(cell)
@@ -54,6 +50,17 @@ export async function setCells(
     recalculated: Object.fromEntries(recalculated.slice(0, MOST_TOLD)),
     uncalculated: uncalculated.slice(0, MOST_TOLD),
   }
+}
+
+/** The engine is believed only where it reaches the same result as the program that saved the file. */
+function doubtedIn(book: Book): Set<Element> {
+  const results = calculate(book)
+  const cells = [...results.keys()]
+  if (!cells.some(stored)) return new Set()
+  // A result that hangs on the date differs from the saved one for a good reason.
+  const isDated = cells.some((cell) => /\b(?:TODAY|NOW)\(/i.test(wordsOf(child(cell, 'f'))))
+  const agrees = (cell: Element): boolean => (isDated ? !!results.get(cell) : isSame(stored(cell), results.get(cell)))
+  return new Set(cells.filter((cell) => cell.attribs.t !== 'e' && !agrees(cell)))
 }
 
 /** Gives each cell its own formula, so that a change to the first of a dragged range leaves the others whole. */
