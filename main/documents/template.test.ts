@@ -3,8 +3,8 @@ import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { fill } from './template.ts'
 
-test('any value is the whole text of its cell, and never markup', () => {
-  fc.assert(
+test('any value is the whole text of its cell, and never markup', async () => {
+  await fc.assert(
     fc.property(fc.string({ minLength: 1 }), (value) => {
       const [table, ...rest] = fill('| a | b |\n|---|---|\n| {{value}} | {{{value}}} |', { value })
       expect(rest).toEqual([])

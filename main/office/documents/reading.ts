@@ -14,7 +14,7 @@ const KEPT = 8
 /** Which part of a document a tool gives. */
 export const partFields = {
   offset: z.int().nonnegative().optional(),
-  page: z.int().positive().optional().describe('Of a PDF, to see it'),
+  page: z.int().positive().optional(),
 }
 
 export type Part = z.infer<z.ZodObject<typeof partFields>>

@@ -53,7 +53,11 @@ const UNSAID = [
 function define(tool: Tool): ToolDefinition {
   const { $schema: _, ...schema } = z.toJSONSchema(tool.input, {
     io: 'input',
-    override: ({ jsonSchema }) => UNSAID.forEach((keyword) => delete jsonSchema[keyword]),
+    override: ({ jsonSchema }) => {
+      for (const keyword of UNSAID) delete jsonSchema[keyword]
+      // A constant says its own type.
+      if ('const' in jsonSchema) delete jsonSchema.type
+    },
   })
   return {
     name: tool.name,
