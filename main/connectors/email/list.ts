@@ -1,5 +1,5 @@
 // The recipients of a mailing, from a sheet as the owner keeps it.
-import { readSheets } from '../../forecast/series/sheets.ts'
+import { readSheetsAsWritten } from '../../forecast/series/sheets.ts'
 import { BLANK, columnKey } from '../../office/approvals/fill.ts'
 import type { Recipient } from '../../office/approvals/preview.ts'
 import { messageOf, Refusal } from '../../office/refusal.ts'
@@ -20,7 +20,7 @@ interface List {
 async function tableIn(
   bytes: Buffer,
 ): Promise<{ header: string[]; column: number; rows: { place: string; cells: string[] }[] }> {
-  const sheets = await readSheets(bytes).catch((error: unknown) => {
+  const sheets = await readSheetsAsWritten(bytes).catch((error: unknown) => {
     throw new Refusal(`The list cannot be read. ${messageOf(error)}`)
   })
   const [sheet, other] = sheets.filter(({ rows }) =>
@@ -39,6 +39,7 @@ async function tableIn(
     cells: cells.map((cell) =>
       String(cell)
         .replaceAll(/[\s\p{Cc}]+/gu, ' ')
+        .replace(/(?<=^[\d-]{10})T00:00:00$/, '')
         .trim(),
     ),
   }))

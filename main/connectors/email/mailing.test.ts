@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { laterBy } from '../../../e2e/clock.ts'
+import { xlsx } from '../../../e2e/documents.ts'
 import { account, imapServer } from '../../../e2e/dovecot.ts'
 import { gate } from '../../../e2e/gate.ts'
 import { spawnOffice, startOffice } from '../../../e2e/office.ts'
@@ -134,4 +135,14 @@ test.each([
   ['Name\nAda', '', 'holds no mail address'],
 ])('a list that does not fit is refused with the cause: %j', async (text, template, cause) => {
   await expect(readList(Buffer.from(text), template)).rejects.toThrow(cause)
+})
+
+test('a cell goes into the mail as it was written, and a day without a time', async () => {
+  const book = xlsx({
+    List: [
+      ['Email', 'Size', 'Due'],
+      ['ada@example.com', '98 m²', new Date('2027-03-01')],
+    ],
+  })
+  expect((await readList(book, '{{Size}} {{Due}}')).recipients[0].values).toEqual({ size: '98 m²', due: '2027-03-01' })
 })

@@ -12,7 +12,15 @@ export type Sheet = { name?: string; separator?: string; rows: Row[] }
 
 const MAX_UNZIPPED = 5 * limits.bytes
 
+/** With look-alike characters folded, so that full-width digits and thin spaces read as the usual ones. */
 export async function readSheets(data: Uint8Array | string): Promise<Sheet[]> {
+  const sheets = await readSheetsAsWritten(data)
+  for (const row of sheets.flatMap((sheet) => sheet.rows))
+    row.cells = row.cells.map((cell) => (typeof cell === 'string' ? cell.normalize('NFKC').trim() : cell))
+  return sheets
+}
+
+export async function readSheetsAsWritten(data: Uint8Array | string): Promise<Sheet[]> {
   if (data.length > limits.bytes) {
     throw new ForecastRefusal(`The file is larger than ${limits.bytes / 1e6} MB. Keep only the recent rows.`)
   }
@@ -30,7 +38,7 @@ function toRow(place: string, values: unknown[]): Row[] {
     if (typeof value === 'number') return value
     // A workbook's times have no zone, and carry the rounding of a fraction of a day.
     if (value instanceof Date) return new Date(Math.round(+value / 1000) * 1000).toISOString().slice(0, 19)
-    return typeof value === 'string' ? value.normalize('NFKC').trim() : (JSON.stringify(value ?? undefined) ?? '')
+    return typeof value === 'string' ? value.trim() : (JSON.stringify(value ?? undefined) ?? '')
   })
   return cells.some((cell) => cell !== '') ? [{ place, cells }] : []
 }
