@@ -46,7 +46,8 @@ export interface BenchOffice extends AsyncDisposable {
 export async function serve({ folder, env }: Place): Promise<BenchOffice> {
   const start = performance.now()
   const child = spawn(process.execPath, [COMMAND, 'serve'], { env, stdio: ['ignore', 'pipe', 'inherit'] })
-  await once(child.stdout, 'data')
+  await Promise.race([once(child.stdout, 'data'), once(child, 'exit')])
+  if (child.exitCode !== null) throw new Error('The office did not start.')
   const readyMs = performance.now() - start
   const attached = await connect(folder)
   return {

@@ -1,4 +1,3 @@
-import { createServer } from 'node:http'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { email } from './connectors/email/email.ts'
@@ -8,7 +7,7 @@ import { http } from './connectors/http/http.ts'
 import { mcp } from './connectors/mcp/mcp.ts'
 import { wordpress } from './connectors/wordpress/wordpress.ts'
 import { agentDoor } from './doors/agent/door.ts'
-import { listen, shut } from './doors/http.ts'
+import { listen, quietServer, shut } from './doors/http.ts'
 import type { Context, PhoneDoor } from './doors/owner/trpc.ts'
 import { WebhookDoor } from './doors/webhook/door.ts'
 import { forecastEngine } from './forecast/engine.ts'
@@ -55,7 +54,7 @@ async function assemble(
     join(env.XDG_CONFIG_HOME ?? env.APPDATA ?? join(env.HOME ?? homedir(), '.config'), 'countersign', 'key')
   await using parts = new AsyncDisposableStack()
 
-  const agents = parts.adopt(createServer(), shut)
+  const agents = parts.adopt(quietServer(), shut)
   let lines: Promise<LinkDoor> | undefined
   const opened: OpenOffice = openOffice(path, {
     runtimes: [

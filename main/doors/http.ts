@@ -1,10 +1,15 @@
 import { once } from 'node:events'
-import type { IncomingMessage, Server, ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { isShallow } from '../office/depth.ts'
 import { codeOf, Refusal } from '../office/refusal.ts'
 
 const DEEPEST = 200
+
+/** Node would wake every 30 seconds to look for slow clients. A door that only this machine's own programs use has none. */
+export function quietServer(answer?: RequestListener): Server {
+  return createServer({ connectionsCheckingInterval: 2 ** 31 - 1 }, answer)
+}
 
 /** Listens on this machine only. A `preferred` port gives way to a free one; a `required` one does not. */
 export async function listen(

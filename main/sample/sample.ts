@@ -1,8 +1,8 @@
 import { cpSync, globSync, readFileSync, writeFileSync } from 'node:fs'
-import { createServer, type Server } from 'node:http'
+import type { Server } from 'node:http'
 import { join } from 'node:path'
 import sirv from 'sirv'
-import { listen, shut } from '../doors/http.ts'
+import { listen, quietServer, shut } from '../doors/http.ts'
 import { saveConnection } from '../office/connections/connections.ts'
 import { change } from '../office/files/record.ts'
 import { readBrief } from '../office/letters/briefs.ts'
@@ -80,7 +80,7 @@ export class Sample {
   }
 
   async #serve(preferred?: number): Promise<number> {
-    this.#server = createServer(sirv(this.#live, { dev: true }))
+    this.#server = quietServer(sirv(this.#live, { dev: true }))
     const port = await listen(this.#server, { preferred })
     this.site = `http://127.0.0.1:${port}/`
     return port

@@ -1,12 +1,12 @@
 import { TRPCError } from '@trpc/server'
 import { applyWSSHandler } from '@trpc/server/adapters/ws'
 import { hash, randomBytes, timingSafeEqual } from 'node:crypto'
-import { createServer, type IncomingMessage } from 'node:http'
+import { type IncomingMessage } from 'node:http'
 import { WebSocketServer } from 'ws'
 import type { Office } from '../../office/office.ts'
 import { codeOf, Refusal } from '../../office/refusal.ts'
 import { keep, recall } from '../../office/settings/settings.ts'
-import { listen, sendJson, shut } from '../http.ts'
+import { listen, quietServer, sendJson, shut } from '../http.ts'
 import { servePages } from '../pages.ts'
 import { bearerOf, refusalLog } from '../refusals.ts'
 import { ownerRouter } from './router.ts'
@@ -48,7 +48,7 @@ export async function openOwnerDoor(
       : undefined
   }
 
-  const server = createServer((request, response) => {
+  const server = quietServer((request, response) => {
     const path = request.url?.split('?', 1)[0] ?? ''
     const forPage = (request.method === 'GET' || request.method === 'HEAD') && !path.startsWith('/trpc')
     const why =
