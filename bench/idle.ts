@@ -1,5 +1,6 @@
 // An office of 14 roles that starts and then has nothing to do. The floor is a bare Node that opens SQLite and listens.
-// Memory is the resident set. Wake-ups are the main thread's voluntary context switches. Linux only.
+// Memory is the resident set. Wake-ups are the main thread's voluntary context switches. V8's own memory reducer
+// wakes Node every 8 seconds, so they are counted with it and without it. Linux only.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
@@ -12,15 +13,15 @@ const BARE = `
 new (require('better-sqlite3'))(process.argv[1]).pragma('journal_mode = WAL')
 require('node:http').createServer().listen(0, '127.0.0.1', () => console.log('ready'))`
 
-/** V8 tidies its heap once, some seconds after a start. */
-const SETTLE_MS = 12_000
-const WATCH_MS = 10_000
+const ROLES = Array.from({ length: 14 }, (_, index) => ({ name: `role-${index}` }))
+const SETTLE_MS = 5000
+const WATCH_MS = 35_000
 
 const idle: Suite = async (report) => {
   using place = scratchPlace()
   {
     await using office = await serve(place)
-    await office.hire(Array.from({ length: 14 }, (_, index) => ({ name: `role-${index}` })))
+    await office.hire(ROLES)
   }
   const rounds = []
   for (let round = 0; round < 11; round++) {
@@ -45,12 +46,19 @@ const idle: Suite = async (report) => {
     target: { text: 'within 200 ms', met: ours - floor <= 200 },
   })
 
+  using otherPlace = scratchPlace()
   await using office = await serve(place)
-  await office.api.roles.list.query()
-  await setTimeout(SETTLE_MS)
-  const before = statusOf(office.pid, 'voluntary_ctxt_switches')
-  await setTimeout(WATCH_MS)
-  const wakeUps = statusOf(office.pid, 'voluntary_ctxt_switches') - before
+  await using unreduced = await serve(otherPlace, ['--no-memory-reducer'])
+  await unreduced.hire(ROLES)
+  const [wakeUps = NaN, ownWakeUps = NaN] = await Promise.all(
+    [office, unreduced].map(async ({ api, pid }) => {
+      await api.roles.list.query()
+      await setTimeout(SETTLE_MS)
+      const before = statusOf(pid, 'voluntary_ctxt_switches')
+      await setTimeout(WATCH_MS)
+      return statusOf(pid, 'voluntary_ctxt_switches') - before
+    }),
+  )
   const megabytes = statusOf(office.pid, 'VmRSS') / 1024
   const children = readFileSync(`/proc/${office.pid}/task/${office.pid}/children`, 'utf8')
     .split(' ')
@@ -64,11 +72,12 @@ const idle: Suite = async (report) => {
     target: { text: 'under 120 MB', met: megabytes < 120 },
   })
   report({ name: 'child processes when idle', unit: '', ours: children, target: { text: 'none', met: children === 0 } })
+  report({ name: `wake-ups in ${WATCH_MS / 1000} idle seconds`, unit: '', ours: wakeUps })
   report({
-    name: `wake-ups in ${WATCH_MS / 1000} idle seconds`,
+    name: "the same without V8's memory reducer",
     unit: '',
-    ours: wakeUps,
-    target: { text: 'none', met: wakeUps === 0 },
+    ours: ownWakeUps,
+    target: { text: 'none', met: ownWakeUps === 0 },
   })
 }
 

@@ -43,9 +43,9 @@ export interface BenchOffice extends AsyncDisposable {
 }
 
 /** `countersign serve`, in a process of its own, as users run it. */
-export async function serve({ folder, env }: Place): Promise<BenchOffice> {
+export async function serve({ folder, env }: Place, nodeFlags: string[] = []): Promise<BenchOffice> {
   const start = performance.now()
-  const child = spawn(process.execPath, [COMMAND, 'serve'], { env, stdio: ['ignore', 'pipe', 'inherit'] })
+  const child = spawn(process.execPath, [...nodeFlags, COMMAND, 'serve'], { env, stdio: ['ignore', 'pipe', 'inherit'] })
   await Promise.race([once(child.stdout, 'data'), once(child, 'exit')])
   if (child.exitCode !== null) throw new Error('The office did not start.')
   const readyMs = performance.now() - start
