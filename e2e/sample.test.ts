@@ -55,6 +55,13 @@ test.for([
   expect((await sendBack(office, job)).verdict).toBe('verified')
 })
 
+test('told to work alone, the script hands nothing over', async () => {
+  const office = await startOffice({ sample: true })
+  await office.brief('web', 'Change "S40" to "S45" everywhere', { shape: 'alone' })
+  await office.idle()
+  expect(await office.api.approvals.open.query()).toMatchObject([{ why: expect.stringContaining('worked alone') }])
+})
+
 test('a wording that is not on the site gets a question, and the answer is used', async () => {
   const office = await startOffice({ sample: true })
   const job = await office.brief('web', 'Change "free beer" to "free tea" everywhere')

@@ -69,6 +69,7 @@ export function Steps({ job }: { job: Job }) {
 }
 
 function Waiting({ wait, reason }: { wait: Job['waitsFor'][number]; reason: string | undefined }) {
+  const approval = useQuery(api.approvals.open.queryOptions()).data?.find(({ id }) => id === wait.subject)
   const forOwner = (screen: 'approvals' | 'inbox', what: string, word: string) => (
     <Stop mark={mark(Hand, 'accent')}>
       Waiting for {what}.{' '}
@@ -77,6 +78,8 @@ function Waiting({ wait, reason }: { wait: Job['waitsFor'][number]; reason: stri
       </a>
     </Stop>
   )
+  if (approval?.state === 'in-review') return <Stop mark={mark(Hourglass)}>Waiting for a review</Stop>
+  if (approval?.state === 'sending') return <Stop mark={mark(Clock)}>Waiting for what you signed to go out</Stop>
   if (wait.kind === 'approval') return forOwner('approvals', 'your signature', 'Review')
   if (wait.kind === 'answer') return forOwner('inbox', 'your answer', 'Read the question')
   if (wait.kind === 'time' || wait.kind === 'reply') {

@@ -58,6 +58,8 @@ export async function forwardToModel(
   })
   const used = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }
   let answered = false
+  /** The pieces of an answer that is still coming. Its tokens are told only at its end, which it may not reach. */
+  const pieces: string[] = []
   try {
     const upstream = await sendToModel(office, vendor, {
       path,
@@ -73,12 +75,13 @@ export async function forwardToModel(
       if (json.includes('"usage"')) meter(JSON.parse(json), used)
     }
     if (!failure && String(upstream.headers['content-type']).includes('event-stream')) {
-      const events = createParser({ onEvent: ({ data }) => note(data) })
+      const events = createParser({ onEvent: ({ data }) => (pieces.push(data), note(data)) })
       const decoder = new TextDecoder()
       for await (const chunk of upstream.body as AsyncIterable<Buffer>) {
         events.feed(decoder.decode(chunk, { stream: true }))
         response.write(chunk)
       }
+      pieces.length = 0
     } else {
       const text = failure?.text ?? (await upstream.body.text())
       if (!failure) note(text)
@@ -89,10 +92,17 @@ export async function forwardToModel(
     run.modelTrouble = trouble('retry', error.message)
     throw new HttpError(502, error.message)
   } finally {
+    used.output = Math.max(used.output, Math.ceil(charactersIn(pieces) / 4))
     // Some servers tell the tokens last, or not at all. The caps must hold all the same.
     record(answered && counted(used) === 0 ? { ...used, input: Math.ceil(bytes / 4) } : used)
   }
   response.end()
+}
+
+/** How much text, thinking and tool input these events carried, in either vendor's format. */
+function charactersIn(events: string[]): number {
+  const written = /"(?:text|thinking|partial_json|delta)":\s*"((?:[^"\\]|\\.)*)"/
+  return events.reduce((sum, event) => sum + (written.exec(event)?.[1]?.length ?? 0), 0)
 }
 
 function pick(headers: Record<string, string | string[] | undefined>, names: RegExp): Record<string, string> {

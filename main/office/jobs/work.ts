@@ -1,10 +1,11 @@
+import { getApproval } from '../approvals/approvals.ts'
 import { spendOfJob, sumOf, type Spend } from '../budgets/spend.ts'
 import type { Office } from '../office.ts'
 import { titleOf } from '../roles/roles.ts'
 import { tasksOf, teamOf } from '../subagents/tasks.ts'
 import { getJob, jobTitle, type Job } from './jobs.ts'
 import { jobView, type JobView } from './views.ts'
-import { openWaits, type Wait } from './waits.ts'
+import { openWaits, type Wait, type WaitKind } from './waits.ts'
 
 export interface ChainView {
   /** The brief's own job. */
@@ -68,20 +69,25 @@ export function openChains(office: Office): ChainView[] {
     .map((first) => chainView(office, first))
 }
 
+const waitedFor: Record<Exclude<WaitKind, 'job' | 'approval'>, string> = {
+  review: 'a review',
+  answer: 'your answer',
+  time: 'a date',
+  reply: 'an answer to its mail',
+  retry: 'another try',
+  budget: 'more budget',
+  breaker: 'a breaker to be reset',
+  run: "its sender's run to end",
+  batch: 'more work to look over',
+  webhook: 'a call to its webhook',
+  far: 'another office',
+}
+
 function waitWords(office: Office, { kind, subject }: Wait): string {
   if (kind === 'job') return `${titleOf(office, getJob(office, subject).role)}'s report`
-  if (kind === 'webhook') return 'a call to its webhook'
-  if (kind === 'far') return 'another office'
-  if (kind === 'answer') return 'your answer'
-  if (kind === 'approval')
-    return office.store.number(`SELECT state = 'in-review' FROM approvals WHERE id = ?`, subject)
-      ? 'a review'
-      : 'your signature'
-  return (
-    { retry: 'another try', budget: 'more budget', breaker: 'a breaker to be reset', run: "its sender's run to end" }[
-      kind as string
-    ] ?? kind
-  )
+  if (kind !== 'approval') return waitedFor[kind]
+  const { state } = getApproval(office, subject)
+  return state === 'in-review' ? 'a review' : state === 'waiting' ? 'your signature' : 'what you signed to go out'
 }
 
 export interface Timeline extends ChainView {

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { lastWords, resultsIn, say, scriptedModel, use } from '../../../e2e/model.ts'
 import { startOffice } from '../../../e2e/office.ts'
@@ -106,6 +108,24 @@ test("a helper holds at most its parent's permissions, shows under its role, and
   await office.api.jobs.stop.mutate({ id: job })
   await Promise.all([office.idle(), asked])
   expect((await office.job(helper.briefing.job)).state).toBe('stopped')
+})
+
+test('a helper can be given another runtime and a skill', async () => {
+  const model = await scriptedModel((request) =>
+    turnOf(request) === 0
+      ? [use('read', { path: /^- (.*SKILL\.md)$/m.exec(lastWords(request))[1] })]
+      : report(resultsIn(request)[0].content),
+  )
+  const office = await startOffice({ env: model.env })
+  mkdirSync(join(office.inside.folder.skills, 'counting'))
+  writeFileSync(join(office.inside.folder.skills, 'counting/SKILL.md'), 'Count in dozens.')
+  const roles = await puppets(office)
+  await office.brief(await roles.hire('lead'))
+  const lead = await roles.next('lead')
+  await expect(lead.call('delegate', task('Count', { skills: ['weighing'] }))).rejects.toThrow('no skill "weighing"')
+  expect(await lead.call('delegate', task('Count', { runtime: 'claude-api', skills: ['counting'] }))).toEqual({
+    result: 'Count in dozens.',
+  })
 })
 
 test('a parent that is tried again gets the result of a helper that had finished, and its other helpers end with it', async () => {

@@ -131,9 +131,9 @@ test('429 and 529 are waited out, and one that lasts delays the job without fail
 test('a stream that breaks off is tried again from the last whole turn, and what it used is counted', async () => {
   const { requests, job } = await runWith([
     [use('write', { path: 'a.txt', content: 'once' })],
-    { content: report(), cutAfter: 3 },
+    { content: [say('x'.repeat(800))], cutAfter: 3 },
     report(),
   ])
-  expect(job).toMatchObject({ state: 'done', runs: 2, spend: { tokens: 120 + 101 + 120 } })
+  expect(job).toMatchObject({ state: 'done', runs: 2, spend: { tokens: 120 + (100 + 400 / 4) + 120 } })
   expect(resultsIn(requests[2])).toMatchObject([{ path: 'a.txt' }])
 })

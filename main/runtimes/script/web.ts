@@ -18,12 +18,7 @@ export async function web(briefing: Briefing, desk: Desk): Promise<object> {
   const last = events.at(-1)
   if (last?.kind === 'report') return proposeDrafts(rewording, `Proofreader says: ${last.summary}`, desk)
   if (last?.kind === 'ended') return proposeDrafts(rewording, 'It has not been proofread.', desk)
-  if (last?.kind !== 'action')
-    return change(
-      rewording,
-      events.some((event) => event.kind === 'returned'),
-      desk,
-    )
+  if (last?.kind !== 'action') return change(rewording, briefing, desk)
   if (last.state !== 'sent') {
     const summary = `Nothing was published: the proposal was ${last.state}. The changed drafts are still in the project.`
     return desk.use('report', { summary })
@@ -56,7 +51,8 @@ async function editAll(under: string, rewording: Rewording, desk: Desk): Promise
   return changed
 }
 
-async function change(rewording: Rewording, sentBack: boolean, desk: Desk): Promise<object> {
+async function change(rewording: Rewording, { events, shape }: Briefing, desk: Desk): Promise<object> {
+  const sentBack = events.some((event) => event.kind === 'returned')
   const { from, to } = rewording
   await desk.say(
     sentBack ? `This time I will go through every file for “${from}”.` : `Looking for “${from}” in the posts.`,
@@ -70,6 +66,7 @@ async function change(rewording: Rewording, sentBack: boolean, desk: Desk): Prom
     return desk.use('ask_owner', { question })
   }
   await desk.use('write', { path: UNPUBLISHED, content: changed.join('\n') })
+  if (shape === 'alone') return proposeDrafts(rewording, 'I worked alone, as you asked.', desk)
   const goal = `Proofread ${plural(changed.length, 'changed file')}\n\n“${from}” should now read “${to}”.`
   return desk.use('handover', {
     to: 'proofreader',
