@@ -38,7 +38,7 @@ test('mail is connected, and goes out once, as edited, after an undo and a secon
   await field('Outgoing server').fill(settings.smtp)
   await button('Add the connection').click()
   await button('Test').click()
-  await see(page.getByText('It works.')).toBeVisible()
+  await see(page.getByText('It works.').first()).toBeVisible()
   await inspect('connections')
 
   await goTo('Approvals')

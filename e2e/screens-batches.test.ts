@@ -48,7 +48,7 @@ test('a batch is read, thinned, edited into a rule and signed; a mailing is test
     useInnerText: true,
   })
   await button('Send me a test').click()
-  await see(page.getByText('A test is on its way to marta@example.com.')).toBeVisible()
+  await see(page.getByText('A test is on its way to marta@example.com.').first()).toBeVisible()
   await inspect('mailing')
   await button('Edit wording').click()
   await field('Send at').fill('2099-01-01T09:00')
@@ -70,5 +70,5 @@ test('a batch is read, thinned, edited into a rule and signed; a mailing is test
   await see(dialog).toBeHidden()
   await inspect('away')
   await button('I am back').click()
-  await see(page.getByText('Welcome back.')).toBeVisible()
+  await see(page.getByText('Welcome back.').first()).toBeVisible()
 })

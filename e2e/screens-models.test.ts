@@ -14,7 +14,7 @@ test('the owner sees which programs are ready, sets up a local model, and allows
   await see(button('Always allow flour.test for Research')).toBeVisible()
   await inspect('allow-site')
   await button('Always allow flour.test for Research').click()
-  await see(page.getByText('Research may now read flour.test without asking')).toBeVisible()
+  await see(page.getByText('Research may now read flour.test without asking').first()).toBeVisible()
 
   await goTo('Settings')
   await see(page.getByRole('group', { name: 'Codex', exact: true })).toContainText(

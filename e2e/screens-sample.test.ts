@@ -80,6 +80,6 @@ test('a new owner drags a brief, signs, sees the claim contradicted, sends it ba
   await goTo('Log')
   await see(region('Lines of the log')).toContainText('Countersigned: Publish')
   await button('Verify the log').click()
-  await see(page.getByText('The log is whole')).toBeVisible()
+  await see(page.getByText('The log is whole').first()).toBeVisible()
   await inspect('log')
 }, 120_000)
