@@ -1,8 +1,9 @@
-import { writeFileSync } from 'node:fs'
+import { cpSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { account, imapServer } from '../../../e2e/dovecot.ts'
 import { gate, mail } from '../../../e2e/gate.ts'
+import { startOffice } from '../../../e2e/office.ts'
 
 const batch = (...names) => ({ kind: 'batch', actions: names.map((name) => mail({ to: [`${name}@example.com`] })) })
 const got = (smtp) => smtp.mails.map(({ recipients }) => recipients[0].split('@')[0])
@@ -94,4 +95,29 @@ test('a customer writes again: the batch comes back with that item marked, also 
   expect([back.warnings[0], smtp.mails]).toMatchObject([{ kind: 'moved', item: '2' }, []])
   expect(back.preview.items[1].preview.thread.at(-1).text).toBe('Make it two ovens.')
   expect((await sign(back)).receipt.text).toBe('2 of 2 went out.')
+})
+
+test('a pause holds the rest of a batch, and a copy made meanwhile does not send that rest a second time', async () => {
+  let pause
+  const { office, smtp, propose } = await gate({ server: { onMail: () => pause?.() } })
+  const { id } = await propose(batch('ada', 'ben', 'cy'))
+  await office.idle()
+  pause = () => ((pause = undefined), office.api.settings.change.mutate({ paused: true }))
+  await office.sign(id)
+  await office.until(async () => (await office.api.approvals.get.query({ id })).note?.includes('paused'))
+  expect(got(smtp)).toEqual(['ada'])
+  await office.stop()
+  const copy = `${office.folder} copy`
+  cpSync(office.folder, copy, { recursive: true })
+
+  const resumed = await startOffice({ at: office.at })
+  await resumed.api.settings.change.mutate({ paused: false })
+  await resumed.until(async () => (await resumed.api.approvals.get.query({ id })).state === 'sent')
+  await resumed.stop()
+
+  rmSync(office.folder, { recursive: true })
+  cpSync(copy, office.folder, { recursive: true })
+  const restored = await startOffice({ at: office.at })
+  expect((await restored.api.approvals.get.query({ id })).state).toBe('unknown')
+  expect(got(smtp)).toEqual(['ada', 'ben', 'cy'])
 })

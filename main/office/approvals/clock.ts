@@ -1,6 +1,7 @@
 import { alarm } from '../alarm.ts'
 import type { Office } from '../office.ts'
 import { awayOf } from '../away/state.ts'
+import { settingsOf } from '../settings/settings.ts'
 import { now } from '../store/store.ts'
 import { hasExpired, type Approval } from './approvals.ts'
 import { expireApproval } from './decisions.ts'
@@ -18,7 +19,7 @@ export function watchApprovals(office: Office): void {
   const aim = (): void =>
     aimAt(
       Math.min(
-        soonest(`SELECT min(resumeAt) AS at ${POSTPONED}`),
+        settingsOf(office).paused ? Infinity : soonest(`SELECT min(resumeAt) AS at ${POSTPONED}`),
         awayOf(office) ? Infinity : soonest(`SELECT min(expiresAt) AS at ${BROUGHT_BACK}`),
       ),
     )
@@ -32,6 +33,6 @@ export function watchApprovals(office: Office): void {
       if (hasExpired(office, approval)) expireApproval(office, approval)
     aim()
   })
-  store.watch((tables) => tables.has('approvals') && aim())
+  store.watch((tables) => (tables.has('approvals') || tables.has('settings')) && aim())
   aim()
 }

@@ -2,7 +2,9 @@
 import { log } from '../log/log.ts'
 import type { Office } from '../office.ts'
 import { messageOf } from '../refusal.ts'
+import { settingsOf } from '../settings/settings.ts'
 import { now } from '../store/store.ts'
+import { witnessLog } from '../store/witness.ts'
 import { listSome } from '../wording.ts'
 import {
   actionKindOf,
@@ -122,9 +124,12 @@ async function sendItem({ seq, title }: ItemRow, item: Item, sending: Sending<un
     const { frozen, own } = await prepare(item, sending)
     closing.throwIfAborted()
     if (!beginsItems(office)) throw new Postponed(Date.now(), 'The office was closed.')
+    if (settingsOf(office).paused) throw new Postponed(Date.now(), 'Everyone is paused. It goes on when you resume.')
     // On disk before the send. It changes no row if the owner has stopped the rest in the meantime.
     const begin = `UPDATE items SET state = 'sending', connection = ?, at = ? WHERE seq = ? AND state = 'queued'`
     if (!store.run(begin, own.name, now(), seq)) return true
+    // A copy of the office from before this item must not take up the rest again.
+    witnessLog(office)
     begun = frozen
     receipt = await actionKindOf(office, frozen.action.kind).send(frozen, {
       ...own,

@@ -5,6 +5,7 @@ import { messageOf } from '../refusal.ts'
 import { findRole } from '../roles/roles.ts'
 import { insist } from '../store/insist.ts'
 import { now } from '../store/store.ts'
+import { witnessLog } from '../store/witness.ts'
 import { actionKindOf, NotSent, Postponed, Withdrawn, type Receipt, type Sending } from './action.ts'
 import { approvalTitle, authorOf, closeApproval, haltItems, type Approval } from './approvals.ts'
 import { outdated } from './basis.ts'
@@ -31,6 +32,7 @@ export async function send(office: Office, approval: Approval): Promise<void> {
     }),
   )
   if (office.closing.aborted) return
+  if (receipt.items) witnessLog(office)
   for (const step of steps)
     await step().catch((error: unknown) => insist(office, () => amend(office, approval, receipt, messageOf(error))))
   if (steps.length > 0) await insist(office, () => office.store.update('approvals', approval.id, { finishing: 0 }))
