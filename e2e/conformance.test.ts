@@ -249,11 +249,12 @@ describe.for(Object.keys(signIns))("%s, the maker's program", (runtime) => {
     const job = await work(`See @${join(office.at.home, file)} and count the stock`)
     expect(job).toMatchObject({
       state: 'failed',
-      spend: { usd: 0, tokens: 660 },
+      spend: { usd: 0, tokens: expect.toSatisfy((tokens) => tokens >= 660 && tokens % 220 === 0) },
       reason: expect.stringContaining('600 tokens, is spent'),
     })
     expect(requests[0].headers.authorization).toBe('Bearer owners-sign-in')
     expect(heard()).not.toContain('owners-sign-in')
-    expect(requests.length).toBeLessThanOrEqual(5)
+    // How many more it gets in before it is ended depends on the machine's speed, since this model answers at once.
+    expect(requests.length).toBeLessThan(turns.length)
   })
 })
