@@ -187,3 +187,21 @@ test('no text breaks the reading, and none that names nothing is verified', asyn
     { seed: 1, numRuns: 500 },
   )
 })
+
+test('a commit is named by its hash, whatever that happens to spell', async () => {
+  const hash = fc.string({
+    unit: fc.constantFrom(...'0123456789abcdef'.split(''), 'e', 'd'),
+    minLength: 40,
+    maxLength: 40,
+  })
+  await fc.assert(
+    fc.property(hash, (whole) => {
+      for (const written of [whole, whole.slice(0, 7)]) {
+        const covers = { witnesses: ['commit', 'pushed'], names: [whole, whole.slice(0, 7), 'code', 'main'] }
+        expect(coverageGap(`Pushed ${written} to code`, covers)).toBeUndefined()
+        expect(coverageGap(`Commit ${written} is on main`, covers)).toBeUndefined()
+      }
+    }),
+    { seed: 1, numRuns: 1000 },
+  )
+})

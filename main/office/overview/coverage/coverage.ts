@@ -121,6 +121,8 @@ function borrowedWordGap({ clause, sentence, covers }: Reading): Gap {
       sentence.some((one) => one.name) || hasAny(sentence, FILES) || hasAny(sentence, PAGES) || hasAny(sentence, TIMES)
     if (term.wording && !hasPlace && !saw(covers, ['page'])) return 'words in a file do not make them true'
     if (term.quoted || saw(covers, ['command']) || (term.name && /^\S*[./@]\S*$/.test(term.written))) continue
+    // The letters of a commit's hash are no words, even where they end in "ed".
+    if (saw(covers, ['commit']) && /^[\da-f]{7,}$/i.test(term.written)) continue
     const words = term.written.toLowerCase().match(/\p{L}+/gu) ?? []
     const deed =
       words.find((word) => isAssertion(word) && word !== 'over') ??
